@@ -1,0 +1,6 @@
+//go:build checkmem
+
+package zmalloc
+
+// Checked is true in the checkmem build, where costly invariants are verified.
+const Checked = true

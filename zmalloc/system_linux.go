@@ -1,0 +1,23 @@
+package zmalloc
+
+import "golang.org/x/sys/unix"
+
+// Advice that the kernel declines costs speed or memory, never correctness.
+
+func adviseHugePages(p Ptr, size int, wanted bool) {
+	advice := unix.MADV_NOHUGEPAGE
+	if wanted {
+		advice = unix.MADV_HUGEPAGE
+	}
+	_ = unix.Madvise(p.Bytes(size), advice)
+}
+
+func discard(p Ptr, size int) { _ = unix.Madvise(p.Bytes(size), unix.MADV_DONTNEED) }
+
+func remap(p Ptr, oldSize, newSize int) Ptr {
+	moved, err := unix.MremapPtr(p.at(0), uintptr(oldSize), nil, uintptr(newSize), unix.MREMAP_MAYMOVE)
+	if err != nil {
+		return 0
+	}
+	return Ptr(uintptr(moved))
+}

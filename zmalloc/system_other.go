@@ -1,0 +1,13 @@
+//go:build !linux
+
+package zmalloc
+
+import "golang.org/x/sys/unix"
+
+func adviseHugePages(Ptr, int, bool) {}
+
+// Advice that the kernel declines costs memory, never correctness.
+func discard(p Ptr, size int) { _ = unix.Madvise(p.Bytes(size), unix.MADV_FREE) }
+
+// remap always declines: only Linux can resize a mapping.
+func remap(Ptr, int, int) Ptr { return 0 }
