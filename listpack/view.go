@@ -1,0 +1,164 @@
+package listpack
+
+import (
+	"encoding/binary"
+	"iter"
+
+	"goredis/zmalloc"
+)
+
+// A View reads a listpack from any bytes, on or off the Go heap. Bytes that
+// come from outside must pass [View.Validate] first.
+type View []byte
+
+// A Pos is the byte offset of an entry. A change leaves the positions up to
+// and including its own valid, even when the listpack moves.
+type Pos int
+
+// None is the position of no entry.
+const None Pos = 0
+
+// ViewAt returns a view of the listpack at p. It dies when that listpack changes.
+func ViewAt(p zmalloc.Ptr) View {
+	return p.Bytes(int(binary.LittleEndian.Uint32(p.Bytes(countOffset))))
+}
+
+// Size returns the listpack's length in bytes.
+func (v View) Size() int { return len(v) }
+
+// Bytes returns the encoded listpack, which dies when the listpack changes.
+func (v View) Bytes() []byte { return v }
+
+// Len returns the number of entries. From 65,535 on it has to count them.
+func (v View) Len() int {
+	if count := v.storedCount(); count != unknownCount {
+		return count
+	}
+	return v.CountBetween(HeaderSize, v.End())
+}
+
+// CountBetween returns the number of entries from one position up to another.
+func (v View) CountBetween(from, to Pos) int {
+	count := 0
+	for ; from < to; from = v.after(from) {
+		count++
+	}
+	return count
+}
+
+// End returns the offset of the end byte, where an insertion appends.
+func (v View) End() Pos { return Pos(len(v) - 1) }
+
+// First returns the first entry's position, or None.
+func (v View) First() Pos { return v.orNone(HeaderSize) }
+
+// Last returns the last entry's position, or None.
+func (v View) Last() Pos { return v.Prev(v.End()) }
+
+// Next returns the position after p, or None.
+func (v View) Next(p Pos) Pos { return v.orNone(v.after(p)) }
+
+// Prev returns the position before p, or None. p may be [View.End].
+func (v View) Prev(p Pos) Pos {
+	if p == HeaderSize {
+		return None
+	}
+	return v.before(p)
+}
+
+func (v View) orNone(p Pos) Pos {
+	if int(p) == len(v)-1 {
+		return None
+	}
+	return p
+}
+
+// Skip returns the position n entries after p, or before it if n is negative,
+// or None if there is no such entry.
+func (v View) Skip(p Pos, n int) Pos {
+	if n >= 0 {
+		p, _ = v.advance(p, n)
+		return v.orNone(p)
+	}
+	for ; n < 0; n++ {
+		if p == HeaderSize {
+			return None
+		}
+		p = v.before(p)
+	}
+	return p
+}
+
+// advance steps over n entries, stopping early at the end byte.
+func (v View) advance(p Pos, n int) (reached Pos, steps int) {
+	for end := v.End(); steps < n && p < end; steps++ {
+		if size := fixedSize(v[p]); size != 0 {
+			p += size
+		} else {
+			p = v.afterOther(p)
+		}
+	}
+	return p, steps
+}
+
+// Seek returns the position of the entry with the given index, or None. A
+// negative index counts from the end. It walks from the nearer end.
+func (v View) Seek(index int) Pos {
+	if count := v.storedCount(); count != unknownCount {
+		if index < 0 {
+			index += count
+		}
+		if index < 0 || index >= count {
+			return None
+		}
+		if index > count/2 {
+			index -= count
+		}
+	}
+	if index < 0 {
+		return v.Skip(v.End(), index)
+	}
+	return v.Skip(HeaderSize, index)
+}
+
+// Get returns the entry at p.
+func (v View) Get(p Pos) Entry {
+	e, _ := v.Read(p)
+	return e
+}
+
+// All yields each position and entry from first to last.
+func (v View) All() iter.Seq2[Pos, Entry] {
+	return func(yield func(Pos, Entry) bool) {
+		for p := Pos(HeaderSize); p < v.End(); {
+			e, next := v.Read(p)
+			if !yield(p, e) {
+				return
+			}
+			p = next
+		}
+	}
+}
+
+// Backward yields each position and entry from last to first.
+func (v View) Backward() iter.Seq2[Pos, Entry] {
+	return func(yield func(Pos, Entry) bool) {
+		for p := v.Last(); p != None && yield(p, v.Get(p)); {
+			p = v.Prev(p)
+		}
+	}
+}
+
+// Pairs yields the entries two at a time, as hashes and sorted sets keep them.
+func (v View) Pairs() iter.Seq2[Entry, Entry] {
+	return func(yield func(Entry, Entry) bool) {
+		for p := Pos(HeaderSize); p < v.End(); {
+			first, middle := v.Read(p)
+			second, next := v.Read(middle)
+			if !yield(first, second) {
+				return
+			}
+			p = next
+		}
+	}
+}
