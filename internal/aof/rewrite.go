@@ -1,0 +1,119 @@
+package aof
+
+import (
+	"errors"
+	"path/filepath"
+
+	"goredis/internal/disk"
+)
+
+// A Mode says how a rewrite relates to the files it replaces.
+type Mode int
+
+const (
+	// Continue rewrites a log that is in use. The new increment is listed at
+	// once, so the old files and it stay a complete history meanwhile.
+	Continue Mode = iota
+	// Restart begins a log that the old files do not lead up to. The new
+	// increment is listed only together with its base.
+	Restart
+	// BaseOnly writes a base while logging is off.
+	BaseOnly
+)
+
+// A Rewrite is a replacement of the folder's files that is under way.
+type Rewrite struct {
+	// Base receives the snapshot. The caller seals it before Commit.
+	Base disk.File
+	// Increment receives the log from the instant of the snapshot, and is the
+	// caller's to close. It is nil in mode [BaseOnly].
+	Increment disk.File
+
+	folder *Folder
+	mode   Mode
+}
+
+func (f *Folder) tempBase() string      { return disk.TempPath(f.path(f.prefix + ".base")) }
+func (f *Folder) tempIncrement() string { return disk.TempPath(f.path(f.prefix + ".incr")) }
+
+// Create makes sure that the folder itself is there.
+func (f *Folder) Create() error {
+	if f.Exists() {
+		return nil
+	}
+	if err := f.files.Mkdir(f.dir); err != nil {
+		return err
+	}
+	return f.files.SyncDir(filepath.Dir(f.dir))
+}
+
+// BeginRewrite creates the files of a rewrite.
+func (f *Folder) BeginRewrite(mode Mode) (*Rewrite, error) {
+	base, err := disk.Create(f.files, f.tempBase())
+	if err != nil {
+		return nil, err
+	}
+	r := &Rewrite{Base: base, folder: f, mode: mode}
+	switch mode {
+	case Continue:
+		r.Increment, err = f.addIncrement()
+	case Restart:
+		r.Increment, err = disk.Create(f.files, f.tempIncrement())
+	}
+	if err != nil {
+		err = errors.Join(err, base.Close())
+		r.Abandon()
+		return nil, err
+	}
+	return r, nil
+}
+
+// Commit lists the new files, with the given notes, in place of the old ones.
+// Those become history, unless keepOld leaves them to another manifest.
+func (r *Rewrite) Commit(notes []Note, keepOld bool) error {
+	f := r.folder
+	old := f.manifest.clone().parts
+	base, err := r.install(f.tempBase(), kindBase, "base.rdb")
+	if err != nil {
+		return err
+	}
+	parts := []part{base}
+	switch r.mode {
+	case Continue:
+		increments := f.manifest.ofKind(kindIncrement)
+		parts = append(parts, increments[len(increments)-1])
+	case Restart:
+		increment, err := r.install(f.tempIncrement(), kindIncrement, "incr.aof")
+		if err != nil {
+			return err
+		}
+		parts = append(parts, increment)
+	}
+	if err := f.files.SyncDir(f.dir); err != nil {
+		return err
+	}
+	newest := parts[len(parts)-1]
+	for _, p := range old {
+		if p != newest && !keepOld {
+			p.kind = kindHistory
+			parts = append(parts, p)
+		}
+	}
+	return f.publish(manifest{parts, notes})
+}
+
+// install gives a temporary file its numbered name.
+func (r *Rewrite) install(temp, kind, suffix string) (part, error) {
+	p, err := r.folder.next(kind, suffix)
+	if err != nil {
+		return p, err
+	}
+	return p, r.folder.files.Rename(temp, r.folder.path(p.name))
+}
+
+// Abandon deletes the temporary files, to give a full disk its space back.
+func (r *Rewrite) Abandon() {
+	// What cannot be removed now is overwritten by the next rewrite.
+	_ = r.folder.files.Remove(r.folder.tempBase())
+	_ = r.folder.files.Remove(r.folder.tempIncrement())
+}
