@@ -73,54 +73,6 @@ func (v View) orNone(p Pos) Pos {
 	return p
 }
 
-// Skip returns the position n entries after p, or before it if n is negative,
-// or None if there is no such entry.
-func (v View) Skip(p Pos, n int) Pos {
-	if n >= 0 {
-		p, _ = v.advance(p, n)
-		return v.orNone(p)
-	}
-	for ; n < 0; n++ {
-		if p == HeaderSize {
-			return None
-		}
-		p = v.before(p)
-	}
-	return p
-}
-
-// advance steps over n entries, stopping early at the end byte.
-func (v View) advance(p Pos, n int) (reached Pos, steps int) {
-	for end := v.End(); steps < n && p < end; steps++ {
-		if size := fixedSize(v[p]); size != 0 {
-			p += size
-		} else {
-			p = v.afterOther(p)
-		}
-	}
-	return p, steps
-}
-
-// Seek returns the position of the entry with the given index, or None. A
-// negative index counts from the end. It walks from the nearer end.
-func (v View) Seek(index int) Pos {
-	if count := v.storedCount(); count != unknownCount {
-		if index < 0 {
-			index += count
-		}
-		if index < 0 || index >= count {
-			return None
-		}
-		if index > count/2 {
-			index -= count
-		}
-	}
-	if index < 0 {
-		return v.Skip(v.End(), index)
-	}
-	return v.Skip(HeaderSize, index)
-}
-
 // Get returns the entry at p.
 func (v View) Get(p Pos) Entry {
 	e, _ := v.Read(p)
