@@ -2,6 +2,7 @@ package ziplist
 
 import (
 	"errors"
+	"hash/crc32"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -86,6 +87,36 @@ func TestAgreesWithASlice(t *testing.T) {
 			}
 		}
 		z.Free()
+	}
+}
+
+// The checksum is of the ziplists that Redis 6.2's DUMP showed after the same
+// changes, made with LREM, LSET and LINSERT.
+func TestBytesEqualRedis(t *testing.T) {
+	heap, r := zmalloctest.Heap(t), rand.New(rand.NewPCG(9, 9))
+	var checksum uint32
+	for range 300 {
+		z := New(heap, text("first"))
+		for range 60 {
+			value := randomText(r)
+			if len(value) > 1000 { // Redis would start a second ziplist
+				value = "7"
+			}
+			p := z.Find(z.Get(z.Seek(r.IntN(z.Len()))), 1)
+			switch op := r.IntN(4); {
+			case op == 0 && z.Len() > 1:
+				z.Delete(p, 1)
+			case op == 1:
+				z.Replace(p, text(value))
+			default:
+				z.Insert(p, text(value))
+			}
+			checksum = crc32.Update(checksum, crc32.IEEETable, z.View)
+		}
+		z.Free()
+	}
+	if checksum != 0x3e2c9007 {
+		t.Errorf("checksum %#x", checksum)
 	}
 }
 
