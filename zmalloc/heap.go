@@ -130,7 +130,7 @@ func (h *Heap) resize(p Ptr, oldSize, newSize int, zeroed bool) Ptr {
 		if resized != 0 {
 			h.used += newUsable - oldUsable
 			if zeroed && newSize > oldSize {
-				clear(resized.Bytes(min(newSize, oldUsable))[oldSize:])
+				zero(resized.Add(oldSize), min(newSize, oldUsable)-oldSize)
 			}
 			return resized
 		}

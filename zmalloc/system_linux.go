@@ -21,3 +21,15 @@ func remap(p Ptr, oldSize, newSize int) Ptr {
 	}
 	return Ptr(uintptr(moved))
 }
+
+// zero clears n bytes; when they are many, by dropping their pages.
+func zero(p Ptr, n int) {
+	start := Ptr(wholePages(int(p)))
+	whole := (n - int(start-p)) &^ (trimStep - 1)
+	if whole <= 0 || unix.Madvise(start.Bytes(whole), unix.MADV_DONTNEED) != nil {
+		clear(p.Bytes(n))
+		return
+	}
+	clear(p.Bytes(int(start - p)))
+	clear(p.Bytes(n)[int(start-p)+whole:])
+}

@@ -11,3 +11,5 @@ func discard(p Ptr, size int) { _ = unix.Madvise(p.Bytes(size), unix.MADV_FREE) 
 
 // remap always declines: only Linux can resize a mapping.
 func remap(Ptr, int, int) Ptr { return 0 }
+
+func zero(p Ptr, n int) { clear(p.Bytes(n)) }

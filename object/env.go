@@ -1,0 +1,61 @@
+package object
+
+import (
+	"goredis/dict"
+	"goredis/zmalloc"
+)
+
+// Limits are the thresholds at which values change encoding. Each is the Redis
+// setting of the same name, and may change at any time.
+type Limits struct {
+	ListMaxListpackSize    int
+	ListCompressDepth      int
+	HashMaxListpackEntries int
+	HashMaxListpackValue   int
+	SetMaxIntsetEntries    int
+	SetMaxListpackEntries  int
+	SetMaxListpackValue    int
+	ZsetMaxListpackEntries int
+	ZsetMaxListpackValue   int
+	StreamNodeMaxBytes     int
+	StreamNodeMaxEntries   int
+	HLLSparseMaxBytes      int
+}
+
+// DefaultLimits returns Redis's defaults.
+func DefaultLimits() Limits {
+	return Limits{
+		ListMaxListpackSize:    -2,
+		HashMaxListpackEntries: 512,
+		HashMaxListpackValue:   64,
+		SetMaxIntsetEntries:    512,
+		SetMaxListpackEntries:  128,
+		SetMaxListpackValue:    64,
+		ZsetMaxListpackEntries: 128,
+		ZsetMaxListpackValue:   64,
+		StreamNodeMaxBytes:     4096,
+		StreamNodeMaxEntries:   100,
+		HLLSparseMaxBytes:      3000,
+	}
+}
+
+// Env is what a family of objects shares. Like its heap, it serves one goroutine.
+type Env struct {
+	Heap   *zmalloc.Heap
+	Dicts  *dict.Env // the hash function and the random source
+	Limits *Limits
+
+	observer Observer
+	*shared
+}
+
+// shared is the state that an Env has in common with its observed copies.
+type shared struct {
+	doomed []Object // detached, and partly freed
+}
+
+// NewEnv returns an Env with the default limits.
+func NewEnv(dicts *dict.Env) *Env {
+	limits := DefaultLimits()
+	return &Env{Heap: dicts.Heap, Dicts: dicts, Limits: &limits, shared: new(shared)}
+}

@@ -1,0 +1,6 @@
+package object
+
+// Set is a set value.
+type Set struct{ Object }
+
+func setKind() kind { return kind{} }

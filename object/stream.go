@@ -1,0 +1,6 @@
+package object
+
+// Stream is a stream value.
+type Stream struct{ Object }
+
+func streamKind() kind { return kind{} }

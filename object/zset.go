@@ -1,0 +1,6 @@
+package object
+
+// SortedSet is a zset value.
+type SortedSet struct{ Object }
+
+func sortedSetKind() kind { return kind{} }
