@@ -17,8 +17,10 @@ const PtrMask = 1<<(8*LinkSize) - 1
 
 func (p Ptr) at(offset int) unsafe.Pointer { return unsafe.Add(nil, int(p)+offset) }
 
-// At views the memory at p as a T, which must hold no Go pointers.
-func At[T any](p Ptr) *T { return (*T)(p.at(0)) }
+// At views the memory at p as a T, which must hold no Go pointers. A nil p gives
+// nil, which it would not through [unsafe.Add]: the compiler takes the result of
+// that to be non-nil, and drops comparisons with nil.
+func At[T any](p Ptr) *T { return *(**T)(unsafe.Pointer(&p)) }
 
 // Slice views the memory at p as n values of T, which must hold no Go pointers.
 func Slice[T any](p Ptr, n int) []T { return unsafe.Slice((*T)(p.at(0)), n) }
