@@ -1,0 +1,71 @@
+package stream
+
+import (
+	"encoding/binary"
+	"math"
+	"strconv"
+)
+
+const (
+	// KeySize is the length of an ID in binary.
+	KeySize = 16
+	// MaxIDText is the length of the longest ID as text.
+	MaxIDText = 2*len("18446744073709551615") + 1
+)
+
+// ID identifies an entry: a time in milliseconds and a sequence number (streamID).
+type ID struct{ Ms, Seq uint64 }
+
+// MaxID returns the largest ID.
+func MaxID() ID { return ID{math.MaxUint64, math.MaxUint64} }
+
+// IsZero reports whether id is 0-0, which no entry can have.
+func (id ID) IsZero() bool { return id == ID{} }
+
+// Less reports whether id comes before other.
+func (id ID) Less(other ID) bool {
+	return id.Ms < other.Ms || id.Ms == other.Ms && id.Seq < other.Seq
+}
+
+// Next returns the ID after id, unless id is the largest.
+func (id ID) Next() (next ID, ok bool) {
+	if id.Seq++; id.Seq == 0 {
+		id.Ms++
+	}
+	return id, !id.IsZero()
+}
+
+// Prev returns the ID before id, unless id is 0-0.
+func (id ID) Prev() (prev ID, ok bool) {
+	if id.Seq--; id.Seq == math.MaxUint64 {
+		id.Ms--
+	}
+	return id, id != MaxID()
+}
+
+// Append appends id to dst as "ms-seq".
+func (id ID) Append(dst []byte) []byte {
+	return appendDecimal(append(appendDecimal(dst, id.Ms), '-'), id.Seq)
+}
+
+func appendDecimal(dst []byte, n uint64) []byte {
+	if n < 10 {
+		return append(dst, '0'+byte(n))
+	}
+	return strconv.AppendUint(dst, n, 10)
+}
+
+// String returns id as "ms-seq".
+func (id ID) String() string { return string(id.Append(nil)) }
+
+// Key returns id in big-endian binary, so that bytes sort as IDs do.
+func (id ID) Key() (key [KeySize]byte) {
+	binary.BigEndian.PutUint64(key[:], id.Ms)
+	binary.BigEndian.PutUint64(key[8:], id.Seq)
+	return key
+}
+
+// FromKey is the inverse of [ID.Key].
+func FromKey(key [KeySize]byte) ID {
+	return ID{binary.BigEndian.Uint64(key[:]), binary.BigEndian.Uint64(key[8:])}
+}
