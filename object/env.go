@@ -2,6 +2,7 @@ package object
 
 import (
 	"goredis/dict"
+	"goredis/internal/stream"
 	"goredis/zmalloc"
 )
 
@@ -19,6 +20,8 @@ type Limits struct {
 	ZsetMaxListpackValue   int
 	StreamNodeMaxBytes     int
 	StreamNodeMaxEntries   int
+	StreamIdmpDuration     int
+	StreamIdmpMaxsize      int
 	HLLSparseMaxBytes      int
 }
 
@@ -35,6 +38,8 @@ func DefaultLimits() Limits {
 		ZsetMaxListpackValue:   64,
 		StreamNodeMaxBytes:     4096,
 		StreamNodeMaxEntries:   100,
+		StreamIdmpDuration:     stream.DefaultWindowSeconds,
+		StreamIdmpMaxsize:      stream.DefaultWindowSize,
 		HLLSparseMaxBytes:      3000,
 	}
 }
@@ -51,7 +56,8 @@ type Env struct {
 
 // shared is the state that an Env has in common with its observed copies.
 type shared struct {
-	doomed []Object // detached, and partly freed
+	doomed  []Object // detached, and partly freed
+	streams streamState
 }
 
 // NewEnv returns an Env with the default limits.

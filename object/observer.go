@@ -9,7 +9,8 @@ type Observer interface {
 	// BeforeMember precedes adding, changing or removing a member or field of a
 	// hashtable or skiplist value.
 	BeforeMember(name []byte)
-	// BeforeNode precedes changing or freeing a node of a quicklist or a stream.
+	// BeforeNode precedes changing or freeing a node of a quicklist. A stream
+	// is frozen instead: see [Stream].
 	BeforeNode(node zmalloc.Ptr)
 	// BeforeBytes precedes changing n bytes of a string.
 	BeforeBytes(offset, n int)

@@ -1,6 +1,71 @@
 package object
 
-// Stream is a stream value.
+import (
+	"goredis/internal/explain"
+	"goredis/internal/stream"
+)
+
+// Stream is a stream value. It has one encoding, so there is nothing to choose
+// or convert, and commands work on its [Stream.Log].
+//
+// It has no need of an [Observer]. An RDB record lists a stream's parts in a
+// fixed order, so the stream keeps their before-images itself: see
+// [stream.Stream.Freeze].
 type Stream struct{ Object }
 
-func streamKind() kind { return kind{} }
+// streamState is what an Env's streams share.
+type streamState struct {
+	census     stream.Census
+	relocation stream.Relocation // too big for a cursor; one stream is defragmented at a time
+}
+
+// NewStream returns a detached, empty stream.
+func NewStream(env *Env) Stream {
+	log := stream.New(env.Heap, &env.streams.census)
+	log.SetWindow(stream.Window{Seconds: env.Limits.StreamIdmpDuration, Size: env.Limits.StreamIdmpMaxsize})
+	return adoptStream(env, log)
+}
+
+func adoptStream(env *Env, log stream.Stream) Stream {
+	return Stream{newObject(env, tagStream, log.Ptr())}
+}
+
+// StreamCensus counts the state of all streams that older RDB versions cannot hold.
+func (e *Env) StreamCensus() stream.Census { return e.streams.census }
+
+// Log returns the stream's entries and groups. The handle dies when the value
+// is freed or relocated.
+func (s Stream) Log() stream.Stream { return stream.At(s.env.Heap, &s.env.streams.census, s.body()) }
+
+// NodeLimits returns the thresholds at which a stream starts a new node.
+func (s Stream) NodeLimits() stream.Limits {
+	return stream.Limits{NodeMaxBytes: s.env.Limits.StreamNodeMaxBytes, NodeMaxEntries: s.env.Limits.StreamNodeMaxEntries}
+}
+
+// Thaw ends a frozen view of the stream, and discards the before-images.
+func (s Stream) Thaw(view *stream.View) { adoptStream(s.env, view.Thaw()).Discard() }
+
+func streamKind() kind {
+	return kind{
+		freeSome:     func(o Object, budget int) bool { return Stream{o}.Log().FreeSome(budget) },
+		clone:        func(o Object) Object { return adoptStream(o.env, Stream{o}.Log().Clone()).Object },
+		relocateSome: relocateStream,
+		validate:     func(o Object) error { return Stream{o}.Log().Validate() },
+		explain:      func(o Object, page explain.Page) explain.View { return Stream{o}.Log().Explain(page) },
+		footprint:    func(o Object, samples int) explain.Memory { return Stream{o}.Log().Footprint(samples) },
+	}
+}
+
+func relocateStream(o Object, cursor uint64, budget int) uint64 {
+	progress := &o.env.streams.relocation
+	if cursor == 0 {
+		*progress = stream.Relocation{}
+	}
+	log := Stream{o}.Log()
+	done := log.RelocateSome(progress, budget)
+	o.setBody(log.Ptr())
+	if done {
+		return 0
+	}
+	return 1
+}

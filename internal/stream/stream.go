@@ -33,6 +33,7 @@ type header struct {
 	dedup      dedupHeader
 	clock      stamp
 	shadow     zmalloc.Ptr // the before-images of a frozen stream
+	counted    bool        // it is in a census
 }
 
 // Census counts, over many streams, the state that older RDB versions cannot
@@ -45,13 +46,14 @@ type Census struct {
 // Stream is a handle to a stream.
 type Stream struct {
 	heap   *zmalloc.Heap
-	census *Census // nil if the stream is not counted
+	census *Census
 	h      *header
 }
 
-// New returns an empty stream with the default [Window].
+// New returns an empty stream with the default [Window]. census may be nil.
 func New(heap *zmalloc.Heap, census *Census) Stream {
 	s := At(heap, census, heap.AllocZeroed(zmalloc.SizeOf[header]()))
+	s.h.counted = census != nil
 	s.h.dedup.Window = Window{DefaultWindowSeconds, DefaultWindowSize}
 	return s
 }
@@ -62,7 +64,7 @@ func At(heap *zmalloc.Heap, census *Census, p zmalloc.Ptr) Stream {
 }
 
 func (s Stream) countReleased(delta int) {
-	if s.census != nil {
+	if s.h.counted {
 		s.census.Released += delta
 	}
 	s.h.released += delta
@@ -70,7 +72,7 @@ func (s Stream) countReleased(delta int) {
 
 func (s Stream) countIdempotent(inUse bool) {
 	switch {
-	case s.census == nil || inUse == s.h.dedup.InUse:
+	case !s.h.counted || inUse == s.h.dedup.InUse:
 	case inUse:
 		s.census.Idempotent++
 	default:
