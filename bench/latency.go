@@ -1,0 +1,78 @@
+package main
+
+import (
+	"slices"
+	"time"
+
+	"goredis/bench/load"
+)
+
+func (b *bench) latencyJobs() []job {
+	return []job{
+		b.roundTrips("GET from one client", 1, get, nil),
+		b.roundTrips("SET from 50 clients, AOF off", 50, set, nil),
+		b.roundTrips("SET from 50 clients, AOF on", 50, set, withAOF()),
+		b.cpuShare("CPU when idle", func(_ *server, length time.Duration) error {
+			time.Sleep(length)
+			return nil
+		}),
+		b.cpuShare("CPU at 1,000 requests a second", func(s *server, length time.Duration) error {
+			ticker := time.NewTicker(time.Millisecond)
+			defer ticker.Stop()
+			for range length / time.Millisecond {
+				<-ticker.C
+				if err := s.call("PING"); err != nil {
+					return err
+				}
+			}
+			return nil
+		}),
+	}
+}
+
+// roundTrips measures clients that send one request at a time, and sleep until it is answered.
+func (b *bench) roundTrips(name string, clients int, add func(*op), settings []string) job {
+	s := b.resize(shape{keys: 1e5, bytes: 16})
+	name = "latency/" + name + ": "
+	return b.experimentJob(experiment{
+		figures: []figure{
+			{name + "median", microseconds}, {name + "p99", microseconds}, {name + "p99.9", microseconds}, {name + "rate", perSecond},
+		},
+		settings: settings,
+		prepare:  filler(s, fillStrings),
+		repeats:  true,
+		measure: func(server *server) ([]float64, error) {
+			generator, err := load.Connect(server.Addr, s.script(clients, 1, s.keys, add))
+			if err != nil {
+				return nil, err
+			}
+			defer generator.Close()
+			generator.Sleep, generator.Timed = true, true
+			if _, err := generator.Run(b.length / 4); err != nil {
+				return nil, err
+			}
+			// Long enough, at the default length, to include the AOF's fsync of each second.
+			run, err := generator.Run(4 * b.length)
+			if err != nil {
+				return nil, err
+			}
+			slices.Sort(run.RoundTrips)
+			quantile := func(q float64) float64 { return 1000 * millis(run.RoundTrips[int(q*float64(len(run.RoundTrips)))]) }
+			return []float64{quantile(0.5), quantile(0.99), quantile(0.999), float64(run.Operations) / run.Elapsed.Seconds()}, nil
+		},
+	})
+}
+
+// cpuShare measures how much of a core the server uses while activity lasts.
+func (b *bench) cpuShare(name string, activity func(s *server, length time.Duration) error) job {
+	return b.experimentJob(experiment{
+		figures: []figure{{"latency/" + name, percent}},
+		repeats: true,
+		measure: func(s *server) ([]float64, error) {
+			time.Sleep(b.length / 4) // for the timers missed while paused
+			start, cpu := time.Now(), s.cpuNanos()
+			err := activity(s, 2*b.length)
+			return []float64{100 * (s.cpuNanos() - cpu) / float64(time.Since(start))}, err
+		},
+	})
+}
