@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"goredis/internal/disk"
 	"goredis/internal/words"
 )
 
@@ -82,19 +83,17 @@ func replaceFile(path, contents string) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	temp, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
-	if err != nil {
+	// The file may hold passwords, so its replacement has the right mode before it has any text.
+	mode := fs.FileMode(0o600)
+	if old, err := os.Stat(path); err == nil {
+		mode = old.Mode()
+	}
+	if err := os.WriteFile(disk.TempPath(path), nil, mode); err != nil {
 		return err
 	}
-	_, err = temp.WriteString(contents)
-	if old, statErr := os.Stat(path); statErr == nil {
-		err = errors.Join(err, temp.Chmod(old.Mode()))
+	if err := os.Chmod(disk.TempPath(path), mode); err != nil {
+		return err
 	}
-	if err = errors.Join(err, temp.Sync(), temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(temp.Name()))
-	}
-	return nil
+	_, err := disk.Replace(disk.OS{}, path, []byte(contents))
+	return err
 }
