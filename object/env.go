@@ -58,6 +58,7 @@ type Env struct {
 type shared struct {
 	doomed  []Object // detached, and partly freed
 	streams streamState
+	zsets   zsetScratch
 }
 
 // NewEnv returns an Env with the default limits.

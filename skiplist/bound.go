@@ -38,6 +38,12 @@ func (b *Bound) Follows(score float64, member []byte) bool {
 	return score < b.score || !(score > b.score) && b.followsTie(member)
 }
 
+// FollowsScore is [Bound.Follows] for when the member is costly to get. It is
+// undecided if the score alone cannot tell.
+func (b *Bound) FollowsScore(score float64) (follows, decided bool) {
+	return score < b.score, score < b.score || score > b.score
+}
+
 // follows is Follows for a node, whose member it reads only on a tie.
 func (b *Bound) follows(n Node) bool {
 	score := n.Score()

@@ -1,0 +1,182 @@
+package object
+
+import (
+	"iter"
+
+	"goredis/listpack"
+	"goredis/skiplist"
+	"goredis/zmalloc"
+)
+
+// Ranks selects the members of a sorted set from rank From up to but excluding
+// To. Every kind of range comes down to one, so there is one way to read it.
+type Ranks struct {
+	From, To int
+	Backward bool // read from the highest rank down
+}
+
+// Len returns the number of ranks.
+func (r Ranks) Len() int { return r.To - r.From }
+
+// Limit skips offset ranks in the direction of reading, and keeps up to count.
+func (r Ranks) Limit(offset, count int) Ranks {
+	offset = min(offset, r.Len())
+	count = min(count, r.Len()-offset)
+	if r.Backward {
+		return Ranks{r.To - offset - count, r.To - offset, true}
+	}
+	return Ranks{r.From + offset, r.From + offset + count, false}
+}
+
+// CountBefore returns the number of members before b.
+func (z SortedSet) CountBefore(b skiplist.Bound) int {
+	if z.isPacked() {
+		_, rank := z.packed().seek(&b)
+		return rank
+	}
+	return z.skiplist().CountBefore(b)
+}
+
+// Between returns the ranks that lie between two bounds.
+func (z SortedSet) Between(low, high skiplist.Bound) Ranks {
+	from := z.CountBefore(low)
+	return Ranks{From: from, To: max(from, z.CountBefore(high))}
+}
+
+// All yields the members and scores in ascending order, as [SortedSet.Range] does.
+func (z SortedSet) All() iter.Seq2[[]byte, float64] { return z.Range(Ranks{To: z.Len()}) }
+
+// Backward yields the members and scores in descending order.
+func (z SortedSet) Backward() iter.Seq2[[]byte, float64] {
+	return z.Range(Ranks{To: z.Len(), Backward: true})
+}
+
+// Range yields the members and scores at some ranks. The set must not change
+// meanwhile. A member dies with the next step of any sorted set's iterator.
+func (z SortedSet) Range(r Ranks) iter.Seq2[[]byte, float64] {
+	return func(yield func([]byte, float64) bool) {
+		if z.isPacked() {
+			z.eachPacked(r, yield)
+		} else {
+			z.eachNode(r, yield)
+		}
+	}
+}
+
+func (z SortedSet) eachPacked(r Ranks, yield func([]byte, float64) bool) {
+	pairs := z.packed()
+	p := pairs.start(r)
+	for range r.Len() {
+		member, middle := pairs.Read(p)
+		score, next := pairs.Read(middle)
+		if !yield(member.Bytes(&z.env.zsets.digits), entryScore(score)) {
+			return
+		}
+		if r.Backward {
+			next = pairs.Skip(p, -2)
+		}
+		p = next
+	}
+}
+
+// start returns the position of the first pair that r reads.
+func (v scoredPairs) start(r Ranks) listpack.Pos {
+	if r.Backward {
+		return v.Seek(2 * (r.To - 1))
+	}
+	return v.Seek(2 * r.From)
+}
+
+func (z SortedSet) eachNode(r Ranks, yield func([]byte, float64) bool) {
+	var buf [skiplist.BatchSize]skiplist.Node
+	cursor := z.skiplist().Range(r.From, r.To, r.Backward)
+	for batch := cursor.Read(buf[:]); len(batch) > 0; batch = cursor.Read(buf[:]) {
+		for _, n := range batch {
+			if !yield(n.Member(), n.Score()) {
+				return
+			}
+		}
+	}
+}
+
+// RemoveRange removes the members at some ranks.
+func (z SortedSet) RemoveRange(r Ranks) {
+	switch {
+	case r.Len() == 0:
+	case z.isPacked():
+		z.deletePacked(z.packed().Seek(2*r.From), r.Len())
+	default:
+		if z.env.observer != nil {
+			for member := range z.Range(r) {
+				z.beforeMember(member)
+			}
+		}
+		z.skiplist().DeleteRange(r.From, r.To)
+	}
+}
+
+// CopyRange returns a detached sorted set of the members at some ranks, in the
+// encoding that suits them.
+func (z SortedSet) CopyRange(r Ranks) SortedSet {
+	list := skiplist.New(z.env.Dicts, r.Len())
+	for member, score := range z.Range(Ranks{r.From, r.To, true}) {
+		list.Insert(member, score)
+	}
+	copied := SortedSet{newObject(z.env, tagSkiplist, list.Ptr())}
+	copied.Compact()
+	return copied
+}
+
+// Scan visits about count members from cursor on, and returns the next cursor,
+// with the guarantees of the dict's scan. A listpack is visited whole.
+func (z SortedSet) Scan(cursor uint64, count int, visit func(member []byte, score float64)) uint64 {
+	if z.isPacked() {
+		for member, score := range z.All() {
+			visit(member, score)
+		}
+		return 0
+	}
+	var buf [skiplist.BatchSize]zmalloc.Ptr
+	nodes, cursor := z.skiplist().Dict().Scan(cursor, count, buf[:0])
+	for _, p := range nodes {
+		visit(skiplist.Node(p).Member(), skiplist.Node(p).Score())
+	}
+	return cursor
+}
+
+// Random returns a random member of a set that is not empty. The member dies as
+// one from [SortedSet.Range] does.
+func (z SortedSet) Random() (member []byte, score float64) {
+	if z.isPacked() {
+		pairs := z.packed()
+		p := pairs.Random(z.env.Dicts.Random, 2)
+		return pairs.Get(p).Bytes(&z.env.zsets.digits), pairs.scoreOf(p)
+	}
+	n := skiplist.Node(z.skiplist().Dict().Random())
+	return n.Member(), n.Score()
+}
+
+// Sample visits count distinct random members, which must be at most all of them.
+func (z SortedSet) Sample(count int, visit func(member []byte, score float64)) {
+	const fewerThanOneIn = 16 // below that share, picking beats a pass over everything
+	left, random := z.Len(), z.env.Dicts.Random
+	if !z.isPacked() && count < left/fewerThanOneIn {
+		for picked := make(map[zmalloc.Ptr]struct{}); len(picked) < count; {
+			p := z.skiplist().Dict().Random()
+			if _, again := picked[p]; !again {
+				picked[p] = struct{}{}
+				visit(skiplist.Node(p).Member(), skiplist.Node(p).Score())
+			}
+		}
+		return
+	}
+	for member, score := range z.Backward() {
+		if random.IntN(left) < count {
+			visit(member, score)
+			count--
+		}
+		if left--; count == 0 {
+			return
+		}
+	}
+}
