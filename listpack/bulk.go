@@ -2,7 +2,6 @@ package listpack
 
 import (
 	"encoding/binary"
-	"slices"
 	"strconv"
 )
 
@@ -43,7 +42,7 @@ func (v View) AppendBulks(dst []byte, p Pos, count, skip int) []byte {
 			}
 		}
 		e, next := v.Read(p)
-		dst = slices.Grow(e.AppendBulk(dst), shortBulkRoom)
+		dst = e.AppendBulk(dst)
 		p, _ = v.advance(next, skip)
 		count--
 	}
@@ -84,7 +83,9 @@ func (v View) appendShortRun(dst []byte, p Pos, count int) (_ []byte, next Pos, 
 func (v View) AppendBulksBackward(dst []byte, p Pos, count, skip int) []byte {
 	for ; count > 0; count-- {
 		dst = v.AppendBulks(dst, p, 1, 0)
-		p = v.Skip(p, -1-skip)
+		for i := 0; i <= skip && p > HeaderSize; i++ {
+			p = v.before(p)
+		}
 	}
 	return dst
 }

@@ -154,21 +154,67 @@ func (d *Deque) InsertRun(p Pos, run []byte, count int) { copy(d.splice(p, p, le
 // Replace overwrites the entry at p.
 func (d *Deque) Replace(p Pos, e Entry) { e.Put(d.splice(p, d.View().after(p), e.Size(), 0)) }
 
-// Delete removes count entries starting at p. That many must exist.
-func (d *Deque) Delete(p Pos, count int) {
-	to, _ := d.View().advance(p, count)
-	d.splice(p, to, 0, -count)
+// Delete removes the entry at p.
+func (d *Deque) Delete(p Pos) { d.splice(p, d.View().after(p), 0, -1) }
+
+// DropFront removes the first count entries, at least one, which must exist.
+func (d *Deque) DropFront(count int) {
+	v := d.View()
+	to := v.after(HeaderSize)
+	if count != 1 {
+		if to = v.Seek(count); to == None {
+			to = v.End()
+		}
+	}
+	size, left := len(v)-int(to-HeaderSize), v.countAfter(-count)
+	front, back := d.Room()
+	if front += len(v) - size; isRoomy(size, front+back) {
+		d.splice(HeaderSize, to, 0, -count)
+		return
+	}
+	d.place(d.ptr.Add(len(v)-size), front, back)
+	View(d.ptr.Bytes(size)).putHeader(left)
 }
 
-// DeleteRange removes count entries starting at an index. They must exist. It
-// walks to each edge of the range from the nearer end.
-func (d *Deque) DeleteRange(index, count int) {
+// DropBack removes the last count entries, at least one, which must exist.
+func (d *Deque) DropBack(count int) {
 	v := d.View()
-	to := v.End()
-	if index+count < v.Len() {
-		to = v.Seek(index + count)
+	from := v.before(v.End())
+	if count != 1 {
+		from = v.Seek(-count)
 	}
-	d.splice(v.Seek(index), to, 0, -count)
+	size := int(from) + 1
+	front, back := d.Room()
+	if back += len(v) - size; isRoomy(size, front+back) {
+		d.splice(from, v.End(), 0, -count)
+		return
+	}
+	d.ptr.SetU16(backRoomAt, uint16(back))
+	Frame(v[:size], v.countAfter(-count))
+}
+
+// isRoomy reports whether a listpack that has shrunk should move to a smaller block.
+func isRoomy(size, room int) bool { return room > min(size/2+idleRoom, maxRoom) }
+
+// Remove deletes up to limit entries equal to want, the last ones if backward,
+// and returns how many it deleted.
+func (d *Deque) Remove(want Entry, limit int, backward bool) (removed int) {
+	p := Pos(HeaderSize)
+	if backward {
+		p = d.View().End()
+	}
+	for ; removed < limit; removed++ {
+		if backward {
+			p, _ = d.View().findBefore(p, want)
+		} else {
+			p, _ = d.View().find(p, want, 0)
+		}
+		if p == None {
+			break
+		}
+		d.Delete(p)
+	}
+	return removed
 }
 
 // splice turns the bytes between from and to into a hole of the given size,
@@ -182,7 +228,7 @@ func (d *Deque) splice(from, to Pos, hole, delta int) []byte {
 	front, back := d.Room()
 	atFront := len(left) < len(right)-1 || len(left) == len(right)-1 && front > back
 	switch {
-	case growth < 0 && front+back-growth > min(size/2+idleRoom, maxRoom):
+	case growth < 0 && isRoomy(size, front+back-growth):
 		d.moveOut(left, right, size, 0, 0)
 	case atFront && growth <= front:
 		moved := d.ptr.Add(-growth)

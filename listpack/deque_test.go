@@ -52,13 +52,15 @@ func changeBoth(rng *rand.Rand, d *listpack.Deque, lp *listpack.Listpack, e list
 		lp.Replace(p, e)
 	case op < 96:
 		p = []listpack.Pos{lp.First(), p, lp.Last()}[op%3]
-		d.Delete(p, 1)
+		d.Delete(p)
 		lp.Delete(p, 1)
 	case op < 97:
-		n := rng.IntN(count - index + 1)
-		d.DeleteRange(index, n)
-		lp.Delete(p, n)
+		d.DropFront(index + 1)
+		lp.Delete(lp.First(), index+1)
 	case op < 98:
+		d.DropBack(count - index)
+		lp.Delete(p, count)
+	case op < 99:
 		d.Compact()
 	default:
 		d.Relocate()
@@ -68,8 +70,8 @@ func changeBoth(rng *rand.Rand, d *listpack.Deque, lp *listpack.Listpack, e list
 func TestDequeRarelyMovesItsEntries(t *testing.T) {
 	e := text("twelve bytes")
 	for name, step := range map[string]func(*listpack.Deque){
-		"queue":          func(d *listpack.Deque) { d.PushBack(e); d.DeleteRange(0, 1) },
-		"reversed queue": func(d *listpack.Deque) { d.PushFront(e); d.DeleteRange(500, 1) },
+		"queue":          func(d *listpack.Deque) { d.PushBack(e); d.DropFront(1) },
+		"reversed queue": func(d *listpack.Deque) { d.PushFront(e); d.DropBack(1) },
 		"both ends":      func(d *listpack.Deque) { d.PushFront(e); d.PushBack(e) },
 	} {
 		d := listpack.NewDeque(zmalloctest.Heap(t), 0, 0)

@@ -101,6 +101,22 @@ func (v View) Backward() iter.Seq2[Pos, Entry] {
 	}
 }
 
+// Walk passes count entries to yield, starting at p and going towards the last
+// or, if backward, the first. It reports whether yield let it finish.
+func (v View) Walk(p Pos, count int, backward bool, yield func(Entry) bool) bool {
+	for ; count > 0; count-- {
+		e, next := v.Read(p)
+		if !yield(e) {
+			return false
+		}
+		if backward {
+			next = v.Prev(p)
+		}
+		p = next
+	}
+	return true
+}
+
 // Pairs yields the entries two at a time, as hashes and sorted sets keep them.
 func (v View) Pairs() iter.Seq2[Entry, Entry] {
 	return func(yield func(Entry, Entry) bool) {
