@@ -1,0 +1,226 @@
+package object
+
+import (
+	"errors"
+	"iter"
+	"math/bits"
+	"slices"
+
+	"goredis/dict"
+	"goredis/listpack"
+	"goredis/zmalloc"
+)
+
+const (
+	// memberBatch is how many members are looked up, or fetched, together.
+	memberBatch = 32
+	// cachedDictLen is the size up to which a dict is assumed to be in the cache.
+	cachedDictLen = 512
+	// sparseSampleRatio is how many times bigger than a sample a dict must be for
+	// random probes to beat a walk.
+	sparseSampleRatio = 8
+	// keptScratch is the most elements that a scratch buffer keeps between uses.
+	keptScratch = 1 << 14
+)
+
+// ErrDuplicate reports foreign data that names a member or field twice.
+var ErrDuplicate = errors.New("duplicate member")
+
+// digits is room to print an integer member.
+type digits = [listpack.MaxIntText]byte
+
+// memberScratch is the working memory of sets and hashes.
+type memberScratch struct {
+	name, value  digits
+	text         []byte
+	ranks        []uint64
+	nodes        []zmalloc.Ptr
+	positions    []listpack.Pos
+	ints, merged []int64
+	sets         []Set
+	batch        setBatch
+}
+
+// reusable empties a scratch buffer, and drops one that a rare job made big.
+func reusable[T any](buffer []T) []T {
+	if cap(buffer) > keptScratch {
+		return nil
+	}
+	return buffer[:0]
+}
+
+// pickRanks yields count distinct random numbers below n, or all of them, in
+// increasing order. It is Floyd's algorithm over a bitmap.
+func (e *Env) pickRanks(n, count int, yield func(rank int) bool) {
+	words := (n + 63) / 64
+	picked := slices.Grow(e.members.ranks, words)[:words]
+	clear(picked)
+	e.members.ranks = reusable(picked)
+	for top := n - min(count, n); top < n; top++ {
+		rank := e.Dicts.Random.IntN(top + 1)
+		if picked[rank/64]>>(rank%64)&1 != 0 {
+			rank = top
+		}
+		picked[rank/64] |= 1 << (rank % 64)
+	}
+	for i, word := range picked {
+		for ; word != 0; word &= word - 1 {
+			if !yield(i*64 + bits.TrailingZeros64(word)) {
+				return
+			}
+		}
+	}
+}
+
+// sampleNodes returns count distinct random nodes, or all of them. The slice
+// dies at the next call.
+func (e *Env) sampleNodes(d dict.Dict, count int) []zmalloc.Ptr {
+	nodes := e.members.nodes
+	if count <= d.Len()/sparseSampleRatio {
+		for len(nodes) < count {
+			for len(nodes) < count {
+				nodes = append(nodes, d.Random())
+			}
+			slices.Sort(nodes)
+			nodes = slices.Compact(nodes)
+		}
+		// Addresses tend to follow the order of insertion.
+		e.Dicts.Random.Shuffle(count, func(i, j int) { nodes[i], nodes[j] = nodes[j], nodes[i] })
+	} else {
+		left := d.Len()
+		for node := range d.All() {
+			if e.Dicts.Random.IntN(left) < count-len(nodes) {
+				nodes = append(nodes, node)
+			}
+			left--
+		}
+	}
+	e.members.nodes = reusable(nodes)
+	return nodes
+}
+
+// samplePositions returns the positions of count distinct random groups of width
+// entries, or of all groups, in order. The slice dies at the next call.
+func (e *Env) samplePositions(lp listpack.View, width, count int) []listpack.Pos {
+	positions, p, at := e.members.positions, lp.First(), 0
+	e.pickRanks(lp.Len()/width, count, func(rank int) bool {
+		p, at = lp.Skip(p, (rank-at)*width), rank
+		positions = append(positions, p)
+		return true
+	})
+	e.members.positions = reusable(positions)
+	return positions
+}
+
+// randomPositions yields the positions of count random groups, repeats allowed.
+func (e *Env) randomPositions(lp listpack.View, width, count int, yield func(listpack.Pos) bool) {
+	if count == 1 {
+		yield(lp.Random(e.Dicts.Random, width))
+		return
+	}
+	positions := lp.AppendPositions(e.members.positions, width)
+	e.members.positions = reusable(positions)
+	for count > 0 && yield(positions[e.Dicts.Random.IntN(len(positions))]) {
+		count--
+	}
+}
+
+// scanNodes visits about count nodes from cursor on, and returns the next cursor.
+func scanNodes(d dict.Dict, cursor uint64, count int, visit func(node zmalloc.Ptr)) uint64 {
+	var storage [4 * memberBatch]zmalloc.Ptr
+	for {
+		var nodes []zmalloc.Ptr
+		nodes, cursor = d.Scan(cursor, min(count, 2*memberBatch), storage[:0])
+		for _, node := range nodes {
+			visit(node)
+		}
+		if count -= 2 * memberBatch; count <= 0 || cursor == 0 {
+			return cursor
+		}
+	}
+}
+
+// Prefetched yields every stride-th of args with its index, having first fetched
+// the nodes of a batch of them if the value is a big set or hash. The loop's body
+// may change the value, but not delete its key.
+func (o Object) Prefetched(args [][]byte, stride int) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		for i, fetched := 0, 0; i < len(args); i += stride {
+			if i == fetched {
+				fetched = min(i+memberBatch*stride, len(args))
+				if fetched-i > stride {
+					o.prefetchMembers(args[i:fetched], stride)
+				}
+			}
+			if !yield(i, args[i]) {
+				return
+			}
+		}
+	}
+}
+
+func (o Object) prefetchMembers(args [][]byte, stride int) {
+	d, ok := o.memberDict()
+	if !ok || d.Len() <= cachedDictLen {
+		return
+	}
+	var storage [memberBatch][]byte
+	var nodes [memberBatch]zmalloc.Ptr
+	names := storage[:0]
+	for i := 0; i < len(args); i += stride {
+		names = append(names, args[i])
+	}
+	d.FindAll(names, nodes[:])
+}
+
+// memberDict returns the dict of a set or hash in the hashtable encoding.
+func (o Object) memberDict() (dict.Dict, bool) {
+	switch o.tag() {
+	case tagSetDict, tagHashDict, tagHashDictEx:
+		return Hash{o}.table(), true
+	}
+	return dict.Dict{}, false
+}
+
+// checkDistinct reports ErrDuplicate if two groups of width entries start alike.
+func (e *Env) checkDistinct(lp listpack.View, width int) error {
+	const quadraticLen = 16
+	count := lp.Len() / width
+	if count <= quadraticLen {
+		for p := lp.First(); p != listpack.None; p = lp.Skip(p, width) {
+			if lp.FindFrom(listpack.HeaderSize, lp.Get(p), width-1) != p {
+				return ErrDuplicate
+			}
+		}
+		return nil
+	}
+	seen := dict.NewSet(e.Dicts, count)
+	defer seen.Free()
+	for p := lp.First(); p != listpack.None; p = lp.Skip(p, width) {
+		if !seen.Add(lp.Get(p).Bytes(&e.members.name)) {
+			return ErrDuplicate
+		}
+	}
+	return nil
+}
+
+// adoptGroups copies a foreign listpack of groups of width entries, each group
+// starting with a name of its own.
+func (e *Env) adoptGroups(foreign []byte, width int) (listpack.Listpack, error) {
+	lp, err := listpack.Adopt(e.Heap, foreign)
+	if err != nil {
+		return lp, err
+	}
+	if err = e.checkGroups(lp.View, width); err != nil {
+		lp.Free()
+	}
+	return lp, err
+}
+
+func (e *Env) checkGroups(lp listpack.View, width int) error {
+	if lp.Len()%width != 0 {
+		return errors.New("a listpack ends in the middle of a field")
+	}
+	return e.checkDistinct(lp, width)
+}
+
