@@ -56,9 +56,11 @@ type Env struct {
 
 // shared is the state that an Env has in common with its observed copies.
 type shared struct {
-	doomed  []Object // detached, and partly freed
-	streams streamState
-	zsets   zsetScratch
+	doomed      []Object // detached, and partly freed
+	members     memberScratch
+	timedHashes int
+	streams     streamState
+	zsets       zsetScratch
 }
 
 // NewEnv returns an Env with the default limits.

@@ -223,4 +223,3 @@ func (e *Env) checkGroups(lp listpack.View, width int) error {
 	}
 	return e.checkDistinct(lp, width)
 }
-

@@ -52,6 +52,7 @@ const (
 	tagHashListpack tag = 0x60 + iota
 	tagHashListpackEx
 	tagHashDict
+	tagHashDictEx
 )
 
 const tagStream tag = 0x70
@@ -72,7 +73,7 @@ func (t tag) encoding() string {
 		return "quicklist"
 	case tagIntset:
 		return "intset"
-	case tagSetDict, tagHashDict:
+	case tagSetDict, tagHashDict, tagHashDictEx:
 		return "hashtable"
 	case tagSkiplist:
 		return "skiplist"
