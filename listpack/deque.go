@@ -117,6 +117,20 @@ func (d *Deque) Compact() {
 	}
 }
 
+// Reserve makes room at one end for pushing the [Text] of each of texts.
+func (d *Deque) Reserve(atFront bool, texts [][]byte) {
+	need := 0
+	for _, text := range texts {
+		need += Text(text).Size()
+	}
+	v := d.View()
+	if front, back := d.Room(); atFront && need > front {
+		d.moveOut(nil, v[HeaderSize:], len(v), need+len(v)/growthShare, 0)
+	} else if !atFront && need > back {
+		d.moveOut(nil, v[HeaderSize:], len(v), 0, need+len(v)/growthShare)
+	}
+}
+
 // PushFront adds an entry at the front.
 func (d *Deque) PushFront(e Entry) {
 	v, size := d.View(), e.Size()
@@ -276,11 +290,12 @@ func (d *Deque) makeRoom(left, right []byte, size int, atFront bool) {
 	d.place(moved, newFront, room-newFront)
 }
 
-// moveOut copies the two sides of a hole to a new block.
+// moveOut copies the header and the two sides of a hole to a new block.
 func (d *Deque) moveOut(left, right []byte, size, front, back int) {
 	old := *d
 	*d = allocateDeque(d.heap, size, front, back)
 	v := d.ptr.Bytes(size)
+	copy(v, old.View()[:HeaderSize])
 	copy(v[HeaderSize:], left)
 	copy(v[size-len(right):], right)
 	old.Free()

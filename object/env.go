@@ -23,6 +23,9 @@ type Limits struct {
 	StreamIdmpDuration     int
 	StreamIdmpMaxsize      int
 	HLLSparseMaxBytes      int
+
+	// QuicklistPackedThreshold is set by DEBUG, for the quicklists made afterwards.
+	QuicklistPackedThreshold int
 }
 
 // DefaultLimits returns Redis's defaults.

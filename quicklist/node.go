@@ -124,7 +124,7 @@ func (q Quicklist) freeNode(n *node) {
 
 func (q Quicklist) beforeChange(n *node) {
 	if q.observer != nil {
-		q.observer.BeforeNodeChange(Node(n.ptr()))
+		q.observer.BeforeNode(n.ptr())
 	}
 }
 

@@ -27,7 +27,8 @@ type header struct {
 // next node change, and before it is deleted. That is enough to keep the list
 // as it was at some moment while it goes on changing.
 type Observer interface {
-	BeforeNodeChange(Node)
+	// BeforeNode takes the address of a [Node].
+	BeforeNode(node zmalloc.Ptr)
 }
 
 // New returns an empty list.

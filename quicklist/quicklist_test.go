@@ -184,7 +184,8 @@ type keptNode struct {
 	next  Node
 }
 
-func (k keeper) BeforeNodeChange(n Node) {
+func (k keeper) BeforeNode(p zmalloc.Ptr) {
+	n := Node(p)
 	if _, seen := k[n]; seen {
 		return
 	}
@@ -209,7 +210,7 @@ func TestObserverCanKeepTheOldList(t *testing.T) {
 			}
 			var got []string
 			for n := first; n != 0; n = kept[n].next {
-				kept.BeforeNodeChange(n)
+				kept.BeforeNode(zmalloc.Ptr(n))
 				got = append(got, kept[n].texts...)
 			}
 			if !slices.Equal(got, want) {
