@@ -36,5 +36,6 @@
 // # Differences from Redis
 //
 // None in the bytes. The search halves its range with arithmetic rather than a
-// branch, which a processor would mispredict at every other step.
+// branch, which a processor would mispredict at every other step, and with AVX2
+// it compares the last 64 bytes all at once.
 package intset

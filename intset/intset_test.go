@@ -90,6 +90,34 @@ func TestMerges(t *testing.T) {
 	}
 }
 
+func TestSearchKernelAndItsTwin(t *testing.T) {
+	checkSearches[int16](t, 3)
+	checkSearches[int32](t, 1<<16)
+	checkSearches[int64](t, 1<<40)
+}
+
+func checkSearches[T member](t *testing.T, step int64) {
+	t.Helper()
+	heap := zmalloctest.Heap(t)
+	for count := int64(1); count < 140; count++ {
+		values, probes := []int64{}, []int64{math.MinInt64, math.MaxInt64}
+		for i := range count {
+			v := (i - count/2 - 1) * step
+			values, probes = append(values, v), append(probes, v-1, v, v+1)
+		}
+		s := New(heap, values...)
+		for _, v := range probes {
+			wantIndex, wantFound := slices.BinarySearch(values, v)
+			for _, find := range []func([]T, int64) (int, bool){search[T], searchPortable[T]} {
+				if index, found := find(members[T](s), v); index != wantIndex || found != wantFound {
+					t.Fatalf("%d among %v: got %d, %v", v, values, index, found)
+				}
+			}
+		}
+		s.Free()
+	}
+}
+
 func TestRemovingNeverNarrows(t *testing.T) {
 	s := New(zmalloctest.Heap(t), 1, 1<<40)
 	s.Remove(1 << 40)

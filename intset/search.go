@@ -25,16 +25,23 @@ func (s Intset) Search(v int64) (index int, found bool) {
 	}
 }
 
-func search[T member](sorted []T, v int64) (index int, found bool) {
+func searchPortable[T member](sorted []T, v int64) (index int, found bool) {
 	if len(sorted) == 0 {
 		return 0, false
 	}
-	for n := len(sorted); n > 1; n -= n >> 1 {
-		half := n >> 1
-		index += half & -oneIf(int64(sorted[index+half]) <= v)
-	}
+	index = narrow(sorted, v, 1)
 	nearest := int64(sorted[index])
 	return index + oneIf(nearest < v), nearest == v
+}
+
+// narrow returns the start of a run of at most window members. Those before the
+// run are less than v, and those after it are greater.
+func narrow[T member](sorted []T, v int64, window int) (start int) {
+	for n := len(sorted); n > window; n -= n >> 1 {
+		half := n >> 1
+		start += half & -oneIf(int64(sorted[start+half]) <= v)
+	}
+	return start
 }
 
 // oneIf compiles to a flag read, not a branch.

@@ -99,7 +99,10 @@ func (e *Env) operands(op SetOperation, given []Set) []Set {
 	case Difference:
 		slices.SortStableFunc(sets[1:], largestFirst)
 	case Union:
-		slices.SortStableFunc(sets, largestFirst)
+		// A result that may be a listpack shows the order of the operands.
+		if slices.ContainsFunc(sets, Set.outgrowsCompact) {
+			slices.SortStableFunc(sets, largestFirst)
+		}
 	}
 	return slices.CompactFunc(sets, func(a, b Set) bool { return a.Same(b.Object) })
 }
@@ -169,11 +172,15 @@ func (e *Env) unite(sets []Set, yield func([]byte) bool) {
 	}
 }
 
-// unionOf builds the union of sets, the largest of which is the first.
+// outgrowsCompact reports whether the set has too many members for any encoding but a dict.
+func (s Set) outgrowsCompact() bool {
+	return s.Len() > max(s.env.maxIntsetLen(), s.env.Limits.SetMaxListpackEntries)
+}
+
 func (e *Env) unionOf(sets []Set) Set {
 	var result Set
-	if size := sets[0].Len(); size > max(e.maxIntsetLen(), e.Limits.SetMaxListpackEntries) {
-		result = NewTableSet(e, size)
+	if sets[0].outgrowsCompact() {
+		result = NewTableSet(e, sets[0].Len())
 	} else {
 		result = newIntSet(e)
 	}
