@@ -1,0 +1,296 @@
+package lua
+
+import (
+	"fmt"
+
+	"github.com/yuin/gopher-lua/ast"
+)
+
+func (c *compiler) expression(e ast.Expr) expression {
+	defer c.ascend()
+	if !c.descend(e) {
+		return nil
+	}
+	if v, ok := c.constant(e); ok {
+		return func(*Thread) Value { return v }
+	}
+	switch e := e.(type) {
+	case *ast.IdentExpr:
+		return c.variable(e)
+	case *ast.AttrGetExpr:
+		return c.index(e)
+	case *ast.FuncCallExpr:
+		return c.callForOne(e)
+	case *ast.Comma3Expr:
+		dots := c.dots(e)
+		return func(t *Thread) Value {
+			at := t.top
+			dots(t)
+			return t.first(Results(t.top-at), at)
+		}
+	case *ast.FunctionExpr:
+		return c.closure(e, false)
+	case *ast.TableExpr:
+		return c.constructor(e)
+	case *ast.ArithmeticOpExpr:
+		return c.arithmetic(e)
+	case *ast.UnaryMinusOpExpr:
+		operand, at := c.expression(e.Expr), c.site(e, e.Expr)
+		return func(t *Thread) Value {
+			v := operand(t)
+			return t.arithmetic(at, eventNegate, v, v)
+		}
+	case *ast.UnaryLenOpExpr:
+		operand, at := c.expression(e.Expr), c.site(e, e.Expr)
+		return func(t *Thread) Value { return t.length(at, operand(t)) }
+	case *ast.StringConcatOpExpr:
+		return c.concatenation(e)
+	case *ast.LogicalOpExpr:
+		left, right, stopsAt := c.expression(e.Lhs), c.expression(e.Rhs), e.Operator == "or"
+		return func(t *Thread) Value {
+			if v := left(t); v.Truthy() == stopsAt {
+				return v
+			}
+			return right(t)
+		}
+	case *ast.RelationalOpExpr, *ast.UnaryNotOpExpr:
+		test := c.condition(e)
+		return func(t *Thread) Value { return Bool(test(t)) }
+	}
+	panic(fmt.Sprintf("lua: unknown expression %T", e))
+}
+
+func (c *compiler) constant(e ast.Expr) (Value, bool) {
+	switch e := e.(type) {
+	case *ast.NilExpr:
+		return Value{}, true
+	case *ast.TrueExpr:
+		return Bool(true), true
+	case *ast.FalseExpr:
+		return Bool(false), true
+	case *ast.StringExpr:
+		return Name(e.Value).Value(), true
+	case *ast.NumberExpr:
+		f, ok := parseNumber(e.Value)
+		if !ok {
+			c.errorf(e, "malformed number near '%s'", e.Value)
+		}
+		return Number(f), true
+	}
+	return Value{}, false
+}
+
+func (c *compiler) variable(e *ast.IdentExpr) expression {
+	switch kind, i := c.resolve(e); kind {
+	case localVariable:
+		return func(t *Thread) Value { return t.stack[t.base+i] }
+	case upvalueVariable:
+		return func(t *Thread) Value { return *t.function.upvalues[i].value }
+	}
+	name := &field{name: Name(e.Value), at: c.site(e)}
+	return func(t *Thread) Value { return name.of(t, t.Globals.Value()) }
+}
+
+// A field reads a constant key. It remembers the node and the very string
+// that matched last time, so that redis.call costs two pointer comparisons.
+type field struct {
+	name    *String
+	at      *site
+	node    int
+	matched *String
+}
+
+func (f *field) of(t *Thread, object Value) Value {
+	if table := object.AsTable(); table != nil {
+		if f.node < len(table.nodes) {
+			n := &table.nodes[f.node]
+			if key, ok := n.key.ref.(*String); ok && key == f.matched && !n.value.IsNil() {
+				return n.value
+			}
+		}
+		if i := table.findString(f.name); i >= 0 && !table.nodes[i].value.IsNil() {
+			if table.readOnly { // other tables' keys are too short-lived to keep
+				f.node, f.matched = i, table.nodes[i].key.ref.(*String)
+			}
+			return table.nodes[i].value
+		} else if table.meta == nil {
+			return Value{}
+		}
+	}
+	return t.index(f.at, object, f.name.Value())
+}
+
+func (c *compiler) index(e *ast.AttrGetExpr) expression {
+	at := c.site(e.Key, e.Object)
+	if key, ok := e.Key.(*ast.StringExpr); ok {
+		object, name := c.expression(e.Object), &field{name: Name(key.Value), at: at}
+		return func(t *Thread) Value { return name.of(t, object(t)) }
+	}
+	object, key := c.operands(e.Object, e.Key)
+	return func(t *Thread) Value {
+		o, k := object(t), key(t)
+		if table := o.AsTable(); table != nil && table.meta == nil {
+			if i := arrayIndex(k); uint(i) < uint(len(table.array)) {
+				return table.array[i]
+			}
+			return table.Get(k)
+		}
+		return t.index(at, o, k)
+	}
+}
+
+// operands compiles two expressions that are to be run in turn. Lua reads a
+// local on the left last, so in n + f() it sees what f did to n.
+func (c *compiler) operands(lhs, rhs ast.Expr) (left, right expression) {
+	first := c.expression(lhs)
+	calls := c.calls
+	second := c.expression(rhs)
+	if _, isLocal := c.localSlot(lhs); !isLocal || c.calls == calls {
+		return first, second
+	}
+	return func(t *Thread) Value {
+			t.Push(second(t))
+			return first(t)
+		}, func(t *Thread) Value {
+			return t.Pop(1)[0]
+		}
+}
+
+func (c *compiler) arithmetic(e *ast.ArithmeticOpExpr) expression {
+	left, right := c.operands(e.Lhs, e.Rhs)
+	at := c.site(e.Rhs, e.Lhs, e.Rhs)
+	op := map[string]event{"+": eventAdd, "-": eventSub, "*": eventMul, "/": eventDiv, "%": eventMod, "^": eventPow}[e.Operator]
+	if b, _ := c.constant(e.Rhs); b.isNumber() {
+		return func(t *Thread) Value {
+			a := left(t)
+			if a.isNumber() {
+				return Number(calculate(op, a.n, b.n))
+			}
+			return t.arithmetic(at, op, a, b)
+		}
+	}
+	return func(t *Thread) Value {
+		a, b := left(t), right(t)
+		if a.isNumber() && b.isNumber() {
+			return Number(calculate(op, a.n, b.n))
+		}
+		return t.arithmetic(at, op, a, b)
+	}
+}
+
+func (c *compiler) concatenation(e *ast.StringConcatOpExpr) expression {
+	var operands []ast.Expr
+	var last ast.Expr
+	for more := true; more; e, more = last.(*ast.StringConcatOpExpr) {
+		operands, last = append(operands, e.Lhs), e.Rhs
+	}
+	operands = append(operands, last)
+	parts, at := c.expressions(operands), c.site(last, operands...)
+	return func(t *Thread) Value {
+		first := t.top
+		for _, part := range parts {
+			t.Push(part(t))
+		}
+		return t.concat(at, first)
+	}
+}
+
+func (c *compiler) expressions(list []ast.Expr) []expression {
+	compiled := make([]expression, len(list))
+	for i, e := range list {
+		compiled[i] = c.expression(e)
+	}
+	return compiled
+}
+
+func (c *compiler) condition(e ast.Expr) condition {
+	defer c.ascend()
+	if !c.descend(e) {
+		return nil
+	}
+	switch e := e.(type) {
+	case *ast.UnaryNotOpExpr:
+		operand := c.condition(e.Expr)
+		return func(t *Thread) bool { return !operand(t) }
+	case *ast.LogicalOpExpr:
+		left, right := c.condition(e.Lhs), c.condition(e.Rhs)
+		if e.Operator == "or" {
+			return func(t *Thread) bool { return left(t) || right(t) }
+		}
+		return func(t *Thread) bool { return left(t) && right(t) }
+	case *ast.RelationalOpExpr:
+		return c.comparison(e)
+	}
+	value := c.expression(e)
+	return func(t *Thread) bool { return value(t).Truthy() }
+}
+
+func (c *compiler) comparison(e *ast.RelationalOpExpr) condition {
+	left, right := c.operands(e.Lhs, e.Rhs)
+	at := c.site(e.Rhs)
+	if e.Operator == "==" || e.Operator == "~=" {
+		want := e.Operator == "=="
+		return func(t *Thread) bool {
+			a, b := left(t), right(t)
+			if a.isNumber() && b.isNumber() {
+				return (a.n == b.n) == want
+			}
+			return t.equal(at, a, b) == want
+		}
+	}
+	swap, op := e.Operator[0] == '>', eventLess
+	if len(e.Operator) == 2 {
+		op = eventLessEqual
+	}
+	return func(t *Thread) bool {
+		a, b := left(t), right(t)
+		if swap {
+			a, b = b, a
+		}
+		if a.isNumber() && b.isNumber() {
+			return a.n < b.n || op == eventLessEqual && a.n == b.n
+		}
+		return t.order(at, op, a, b)
+	}
+}
+
+func (c *compiler) constructor(e *ast.TableExpr) expression {
+	type entry struct {
+		key, value expression // no key for an item
+		at         *site
+	}
+	var entries []entry
+	var rest pusher
+	items, keys := 0, 0
+	for i, f := range e.Fields {
+		switch {
+		case f.Key != nil:
+			keys++
+			entries = append(entries, entry{c.expression(f.Key), c.expression(f.Value), c.site(f.Value)})
+		case i == len(e.Fields)-1 && isMultiple(f.Value):
+			rest = c.multiple(f.Value)
+		default:
+			items++
+			entries = append(entries, entry{value: c.expression(f.Value)})
+		}
+	}
+	items = constructorSize(items)
+	return func(t *Thread) Value {
+		table, first := NewTable(items, keys), t.top
+		for i := range entries {
+			if entry := &entries[i]; entry.key == nil {
+				t.Push(entry.value(t))
+			} else {
+				t.rawSet(entry.at, table, entry.key(t), entry.value(t))
+			}
+		}
+		if rest != nil {
+			rest(t)
+		}
+		if t.top-first > len(table.array) {
+			table.resize(t.top-first, len(table.nodes))
+		}
+		copy(table.array, t.Pop(t.top-first))
+		return table.Value()
+	}
+}
