@@ -117,17 +117,19 @@ func (z SortedSet) Compact() {
 	if z.isPacked() || z.Len() > limits.ZsetMaxListpackEntries {
 		return
 	}
-	list, size := z.skiplist(), 0
-	for n := range list.All() {
-		if size += len(n.Member()); len(n.Member()) > limits.ZsetMaxListpackValue || size > listpack.SafeSize {
+	list, block := z.skiplist(), append(z.env.zsets.packed, make([]byte, listpack.HeaderSize)...)
+	var scratch [number.MaxFloatLen]byte
+	for n := list.First(); n != 0; n = n.Next() {
+		if len(n.Member()) > limits.ZsetMaxListpackValue || len(block)+len(n.Member()) > listpack.SafeSize {
 			return
 		}
+		member, score := listpack.Text(n.Member()), scoreEntry(n.Score(), &scratch)
+		end := len(block)
+		block = append(block, make([]byte, member.Size()+score.Size())...)
+		score.Put(block[end+member.Put(block[end:]):])
 	}
-	lp := listpack.New(z.env.Heap)
-	var scratch [number.MaxFloatLen]byte
-	for n := range list.All() {
-		lp.Append(listpack.Text(n.Member()), scoreEntry(n.Score(), &scratch))
-	}
+	block = append(block, 0)
+	z.become(tagZsetListpack, listpack.Copy(z.env.Heap, listpack.Frame(block, 2*list.Len())).Ptr())
+	z.env.zsets.packed = reusable(block)
 	list.Free()
-	z.become(tagZsetListpack, lp.Ptr())
 }

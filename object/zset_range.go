@@ -54,12 +54,14 @@ func (z SortedSet) Backward() iter.Seq2[[]byte, float64] {
 // Range yields the members and scores at some ranks. The set must not change
 // meanwhile. A member dies with the next step of any sorted set's iterator.
 func (z SortedSet) Range(r Ranks) iter.Seq2[[]byte, float64] {
-	return func(yield func([]byte, float64) bool) {
-		if z.isPacked() {
-			z.eachPacked(r, yield)
-		} else {
-			z.eachNode(r, yield)
-		}
+	return func(yield func([]byte, float64) bool) { z.each(r, yield) }
+}
+
+func (z SortedSet) each(r Ranks, yield func([]byte, float64) bool) {
+	if z.isPacked() {
+		z.eachPacked(r, yield)
+	} else {
+		z.eachNode(r, yield)
 	}
 }
 
@@ -136,47 +138,39 @@ func (z SortedSet) Scan(cursor uint64, count int, visit func(member []byte, scor
 		}
 		return 0
 	}
-	var buf [skiplist.BatchSize]zmalloc.Ptr
-	nodes, cursor := z.skiplist().Dict().Scan(cursor, count, buf[:0])
-	for _, p := range nodes {
+	return scanNodes(z.skiplist().Dict(), cursor, count, func(p zmalloc.Ptr) {
 		visit(skiplist.Node(p).Member(), skiplist.Node(p).Score())
-	}
-	return cursor
+	})
 }
 
-// Random returns a random member of a set that is not empty. The member dies as
-// one from [SortedSet.Range] does.
-func (z SortedSet) Random() (member []byte, score float64) {
+// Random yields count random members of a set that is not empty, repeats
+// allowed. They die as those of [SortedSet.Range] do.
+func (z SortedSet) Random(count int, yield func(member []byte, score float64) bool) {
 	if z.isPacked() {
-		pairs := z.packed()
-		p := pairs.Random(z.env.Dicts.Random, 2)
-		return pairs.Get(p).Bytes(&z.env.zsets.digits), pairs.scoreOf(p)
-	}
-	n := skiplist.Node(z.skiplist().Dict().Random())
-	return n.Member(), n.Score()
-}
-
-// Sample visits count distinct random members, which must be at most all of them.
-func (z SortedSet) Sample(count int, visit func(member []byte, score float64)) {
-	const fewerThanOneIn = 16 // below that share, picking beats a pass over everything
-	left, random := z.Len(), z.env.Dicts.Random
-	if !z.isPacked() && count < left/fewerThanOneIn {
-		for picked := make(map[zmalloc.Ptr]struct{}); len(picked) < count; {
-			p := z.skiplist().Dict().Random()
-			if _, again := picked[p]; !again {
-				picked[p] = struct{}{}
-				visit(skiplist.Node(p).Member(), skiplist.Node(p).Score())
-			}
-		}
+		z.env.randomPositions(z.packed().View, 2, count, func(p listpack.Pos) bool { return yield(z.pairAt(p)) })
 		return
 	}
-	for member, score := range z.Backward() {
-		if random.IntN(left) < count {
-			visit(member, score)
-			count--
-		}
-		if left--; count == 0 {
+	for ; count > 0; count-- {
+		if n := skiplist.Node(z.skiplist().Dict().Random()); !yield(n.Member(), n.Score()) {
 			return
 		}
 	}
+}
+
+// Sample visits count distinct random members, or all of them.
+func (z SortedSet) Sample(count int, visit func(member []byte, score float64)) {
+	if z.isPacked() {
+		for _, p := range z.env.samplePositions(z.packed().View, 2, count) {
+			visit(z.pairAt(p))
+		}
+		return
+	}
+	for _, p := range z.env.sampleNodes(z.skiplist().Dict(), count) {
+		visit(skiplist.Node(p).Member(), skiplist.Node(p).Score())
+	}
+}
+
+func (z SortedSet) pairAt(p listpack.Pos) (member []byte, score float64) {
+	pairs := z.packed()
+	return pairs.Get(p).Bytes(&z.env.zsets.digits), pairs.scoreOf(p)
 }

@@ -12,7 +12,9 @@ import (
 
 // zsetScratch is space that sorted sets reuse, so as not to allocate.
 type zsetScratch struct {
-	digits [listpack.MaxIntText]byte // a member that a listpack holds as an integer
+	digits digits // a member that a listpack holds as an integer
+	batch  scoredBatch
+	packed []byte // a listpack being written
 }
 
 func sortedSetKind() kind {

@@ -161,3 +161,60 @@ func FuzzAdoptSortedSet(f *testing.F) {
 		}
 	})
 }
+
+func TestCombineSortedAgainstModel(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	env := zsetEnv(t, 40)
+	for round := range 150 {
+		var operands []object.Operand
+		var models []scoreModel
+		for i := range 1 + random.IntN([]int{3, 30}[round%2]) {
+			size, model := random.IntN([]int{4, 300}[random.IntN(2)]>>min(i*(round%2), 2)), scoreModel{}
+			z, s := object.NewSortedSet(env, 0, 0), object.NewSet(env, []byte("1"), 0)
+			plain := random.IntN(3) == 0
+			for range size {
+				member, score := strconv.Itoa(random.IntN(200))+[]string{"", "", "m"}[random.IntN(2+i%2)], 1.0
+				if !plain {
+					score = float64(random.IntN(50))
+				}
+				model[member] = score
+				z.Add([]byte(member), score, object.AddOptions{})
+				s.Add([]byte(member))
+			}
+			operand := object.Operand{Object: z.Object, Weight: 2}
+			if plain {
+				operand.Object = s.Object
+			}
+			if size == 0 {
+				operand.Object = object.Object{}
+			}
+			t.Cleanup(func() { z.Free(); s.Free() })
+			operands, models = append(operands, operand), append(models, model)
+		}
+
+		union, common, rest, holders := scoreModel{}, scoreModel{}, scoreModel{}, map[string]int{}
+		for _, model := range models {
+			for member, score := range model {
+				union[member] += 2 * score
+				holders[member]++
+			}
+		}
+		for member, count := range holders {
+			if count == len(models) {
+				common[member] = union[member]
+			}
+			if score, first := models[0][member]; first && count == 1 {
+				rest[member] = score
+			}
+		}
+		for op, want := range []scoreModel{object.Union: union, object.Intersection: common, object.Difference: rest} {
+			result := env.CombineSorted(object.SetOperation(op), slices.Clone(operands), object.AggregateSum)
+			result.Compact()
+			want.check(t, result)
+			result.Free()
+		}
+		if got := object.CountIntersection(operands, 70); got != min(len(common), 70) {
+			t.Fatalf("counted %d of %d common members", got, len(common))
+		}
+	}
+}

@@ -27,8 +27,8 @@
 // # Differences from Redis
 //
 // Redis reads every member of those cells. Here each cell is first cut down to
-// a [Window] on the shape's bounding box, and the scan can jump to where the
-// curve next enters the window.
+// a [Window] on the shape's bounding box, and a crowded window is split to skip
+// the stretches where the curve runs outside it.
 //
 // Redis's nine cells can miss members when the shape comes close to a pole, or
 // when a member lies exactly on the map's eastern or northern edge. Here any

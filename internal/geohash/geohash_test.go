@@ -30,18 +30,18 @@ func ExampleExplain() {
 	// cell 2 bits=00 west=0 east=90 south=0 north=42.52556439
 }
 
-func TestWindowNextFindsTheNextHashInside(t *testing.T) {
+func TestSplitDividesAWindowInOrder(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 300 {
 		column, row := random.Uint32N(24), random.Uint32N(24)
-		w := Window{interleave(column, row), interleave(column+random.Uint32N(20), row+random.Uint32N(20))}
-		want := w.Last
-		for hash := w.Last; hash > 0; hash-- {
-			if w.Contains(hash) {
-				want = hash
-			}
-			if got := w.Next(hash); got != want {
-				t.Fatalf("%+v.Next(%d) = %d, want %d", w, hash, got, want)
+		w := Window{interleave(column, row), interleave(column+1+random.Uint32N(20), row+random.Uint32N(20))}
+		lower, upper := w.Split()
+		if lower.Last >= upper.First {
+			t.Fatalf("%+v split into %+v and %+v", w, lower, upper)
+		}
+		for hash := range uint64(1 << 12) {
+			if w.Contains(hash) != (lower.Contains(hash) || upper.Contains(hash)) {
+				t.Fatalf("%+v and its parts disagree about %d", w, hash)
 			}
 		}
 	}

@@ -15,24 +15,22 @@ func (w Window) Contains(hash uint64) bool {
 		row >= w.First&rowBits && row <= w.Last&rowBits
 }
 
-// Next returns the least hash inside w that is not below hash, which must not
-// be above w.Last. (This is Tropf and Herzog's BIGMIN.)
-//
-// The highest bit in which the corners differ cuts the window in two, with
-// every hash of one half below every hash of the other. The answer is in the
-// lower half unless hash is past that half's end.
-func (w Window) Next(hash uint64) uint64 {
-	for hash > w.First {
-		cut := uint64(1) << (bits.Len64(w.First^w.Last) - 1)
-		finer := (cut - 1) & rowBits // the lower bits of the coordinate being cut
-		if cut&columnBits != 0 {
-			finer = (cut - 1) & columnBits
-		}
-		if lowerLast := w.Last&^cut | finer; hash <= lowerLast {
-			w.Last = lowerLast
-		} else {
-			w.First = w.First&^finer | cut
-		}
+// Sparse reports whether a good part of the hashes from w.First to w.Last lie
+// outside w. Such a window can be split.
+func (w Window) Sparse() bool {
+	columns := uint64(gather(w.Last>>1)-gather(w.First>>1)) + 1
+	rows := uint64(gather(w.Last)-gather(w.First)) + 1
+	return columns*rows < (w.Last-w.First+1)*2/3
+}
+
+// Split cuts w at the highest bit in which its corners differ. Every hash of
+// the lower part is below every hash of the upper, and the gap between them is
+// the curve's longest excursion. (Tropf and Herzog call its ends LITMAX and BIGMIN.)
+func (w Window) Split() (lower, upper Window) {
+	cut := uint64(1) << (bits.Len64(w.First^w.Last) - 1)
+	finer := (cut - 1) & rowBits // the lower bits of the coordinate being cut
+	if cut&columnBits != 0 {
+		finer = (cut - 1) & columnBits
 	}
-	return w.First
+	return Window{w.First, w.Last&^cut | finer}, Window{w.First&^finer | cut, w.Last}
 }
