@@ -1,0 +1,79 @@
+package keyspace
+
+import "goredis/internal/deadline"
+
+// Expired reports whether an existing entry's deadline has passed.
+func (db *DB) Expired(e Entry) bool {
+	return e.hasDeadline() && deadline.Of(e.record()) < db.Store.Now && !db.Store.IgnoreDeadlines
+}
+
+// AlreadyDue reports whether a command that sets this deadline should delete
+// instead. A replay keeps the key, as the log will say when it went.
+func (db *DB) AlreadyDue(at int64) bool {
+	return at <= db.Store.Now && !db.Store.IgnoreDeadlines && !db.Store.HideExpired
+}
+
+func (db *DB) expire(e Entry) {
+	db.Store.Stats.ExpiredKeys++
+	db.Expel(e, ExpiredEvent, "expired")
+}
+
+// Expel deletes an entry that no command asked to delete, with its effect and event.
+func (db *DB) Expel(e Entry, class Class, name string) {
+	s := db.Store
+	s.Effects.Add(db.Index, "DEL").Bytes(e.Key())
+	db.dropValue(e)
+	db.keys.Unlink(e.node)
+	if s.Changes.Any() {
+		db.Report(Change{Key: e.Key(), Class: class, Name: name, Modified: true})
+	}
+	db.freeEntry(e)
+}
+
+// ExpireSome deletes up to budget keys that are due, earliest first, and reports
+// whether there may be more. The databases take turns.
+func (s *Store) ExpireSome(budget int) bool {
+	if s.HideExpired || s.IgnoreDeadlines {
+		return false
+	}
+	defer s.Effects.CommitLoosely()
+	for range s.DBs {
+		db := s.DBs[s.nextToExpire]
+		s.nextToExpire = (s.nextToExpire + 1) % len(s.DBs)
+		for db.Expiring() > 0 && db.deadlines.Earliest() < s.Now {
+			if budget--; budget < 0 {
+				return true
+			}
+			if record := db.deadlines.Top(); record != 0 {
+				db.expire(s.entryOfRecord(record))
+			}
+		}
+	}
+	return false
+}
+
+// FirstToExpire returns the entry with the earliest deadline, if any has one.
+func (db *DB) FirstToExpire() Entry {
+	if record := db.deadlines.First(); record != 0 {
+		return db.Store.entryOfRecord(record)
+	}
+	return Entry{}
+}
+
+// RandomExpiring returns a random entry that has a deadline, if any has one.
+func (db *DB) RandomExpiring() Entry {
+	if db.Expiring() == 0 {
+		return Entry{}
+	}
+	return db.Store.entryOfRecord(db.deadlines.Record(db.Env().Dicts.Random.IntN(db.Expiring())))
+}
+
+// AverageTTL estimates the mean time to live, in milliseconds, of the keys that have one.
+func (db *DB) AverageTTL() int64 {
+	samples, mean := min(db.Expiring(), 64), 0.0
+	for i := range samples {
+		at := deadline.Of(db.deadlines.Record(i * db.Expiring() / samples))
+		mean += float64(max(at-db.Store.Now, 0)) / float64(samples)
+	}
+	return int64(min(mean, 1<<62))
+}

@@ -1,0 +1,91 @@
+package keyspace
+
+import (
+	"goredis/zmalloc"
+)
+
+// Inspect returns a key's entry, expired or not, and changes nothing at all.
+func (db *DB) Inspect(key []byte) Entry { return db.Store.EntryAt(db.keys.Find(key)) }
+
+// Live returns a key's entry unless it has expired. It records no access, hit or miss.
+func (db *DB) Live(key []byte) Entry { return db.unlessExpired(db.Inspect(key)) }
+
+func (db *DB) unlessExpired(e Entry) Entry {
+	if !e.Exists() || !db.Expired(e) {
+		return e
+	}
+	if !db.Store.HideExpired {
+		db.expire(e)
+	}
+	return Entry{}
+}
+
+// Peek is [DB.Find] without recording an access, for commands about the key itself.
+func (db *DB) Peek(key []byte) Entry { return db.counted(key, db.Live(key)) }
+
+func (db *DB) counted(key []byte, e Entry) Entry {
+	if e.Exists() {
+		db.Store.Stats.Hits++
+	} else {
+		db.Store.Stats.Misses++
+		db.Notify(key, KeyMissEvent, "keymiss")
+	}
+	return e
+}
+
+// Find looks a key up for reading (lookupKeyRead).
+func (db *DB) Find(key []byte) Entry { return db.read(key, db.keys.Find(key)) }
+
+func (db *DB) read(key []byte, node zmalloc.Ptr) Entry {
+	e := db.Store.EntryAt(node)
+	if !e.Exists() || e.hasDeadline() {
+		e = db.unlessExpired(e)
+	}
+	if e.Exists() {
+		db.Store.touch(e)
+	}
+	return db.counted(key, e)
+}
+
+// FindEach is [DB.Find] for many keys, with their cache misses overlapped.
+// visit must not change the keyspace.
+func (db *DB) FindEach(keys [][]byte, visit func(e Entry)) {
+	var nodes [prefetchBatch]zmalloc.Ptr
+	for len(keys) > 0 {
+		batch := keys[:min(len(keys), len(nodes))]
+		keys = keys[len(batch):]
+		db.keys.FindAll(batch, nodes[:])
+		db.prefetchBodies(nodes[:len(batch)])
+		size := db.Len()
+		for i, key := range batch {
+			if db.Len() != size { // an expiry has freed an entry, which may be named twice
+				nodes[i] = db.keys.Find(key)
+			}
+			visit(db.read(key, nodes[i]))
+		}
+	}
+}
+
+// FindToReplace looks a key up for [DB.SetValue], [DB.Remove] or [DB.SetDeadline],
+// which pass the barrier themselves. Its value may be read, but not changed in place.
+func (db *DB) FindToReplace(key []byte) Entry {
+	e := db.Inspect(key)
+	switch {
+	case !e.Exists():
+	case db.Expired(e):
+		db.expire(e)
+		return Entry{}
+	default:
+		db.Store.touch(e)
+	}
+	return e
+}
+
+// FindForWrite looks a key up for changing its value in place (lookupKeyWrite).
+func (db *DB) FindForWrite(key []byte) Entry {
+	e := db.FindToReplace(key)
+	if e.Exists() {
+		e = db.Writable(e)
+	}
+	return e
+}

@@ -1,0 +1,30 @@
+package keyspace
+
+import "goredis/zmalloc"
+
+const prefetchBatch = 32
+
+// Prefetch brings the entries of keys, and the start of their values, into the
+// cache, ahead of looking them up one by one. It changes nothing.
+func (db *DB) Prefetch(keys [][]byte) {
+	var nodes [prefetchBatch]zmalloc.Ptr
+	for len(keys) > 0 {
+		batch := keys[:min(len(keys), len(nodes))]
+		keys = keys[len(batch):]
+		db.keys.FindAll(batch, nodes[:])
+		db.prefetchBodies(nodes[:len(batch)])
+	}
+}
+
+func (db *DB) prefetchBodies(nodes []zmalloc.Ptr) {
+	var storage [prefetchBatch]zmalloc.Ptr
+	bodies := storage[:0]
+	for _, node := range nodes {
+		if node != 0 {
+			if body := db.Store.EntryAt(node).Value().Body(); body != 0 {
+				bodies = append(bodies, body)
+			}
+		}
+	}
+	zmalloc.PrefetchSpans(bodies, 0, 64)
+}

@@ -1,0 +1,104 @@
+package keyspace
+
+import (
+	"math"
+
+	"goredis/zmalloc"
+)
+
+// freeAtOnce is how many keys of a flushed table are freed on the spot.
+const freeAtOnce = 256
+
+// Replacement says that a database now has another table. Old may still be read.
+type Replacement struct {
+	DB      *DB
+	Old     *Table
+	Swapped bool // and not flushed
+}
+
+func (s *Store) announce(r Replacement) {
+	for listener := range s.Replacements.All() {
+		listener(r)
+	}
+}
+
+// Flush empties the database at once. Its memory is freed in slices.
+func (db *DB) Flush() { db.Install(db.Store.NewTable()) }
+
+// Install replaces the database's keys with those of a table that belongs to no database.
+func (db *DB) Install(t *Table) {
+	s, old := db.Store, db.Table
+	db.Table = t
+	s.Dirty += int64(old.Len())
+	s.announce(Replacement{DB: db, Old: old})
+	if s.saver == nil || !s.saver.TakeTable(old) {
+		s.DiscardTable(old)
+	}
+}
+
+// Swap exchanges the keys of two databases.
+func (s *Store) Swap(a, b *DB) {
+	a.Table, b.Table = b.Table, a.Table
+	s.Dirty++
+	s.announce(Replacement{DB: a, Old: b.Table, Swapped: true})
+	s.announce(Replacement{DB: b, Old: a.Table, Swapped: true})
+}
+
+// DiscardTable frees a table that belongs to no database, leaving most of a big one to [Store.Reclaim].
+func (s *Store) DiscardTable(t *Table) {
+	t.deadlines.Free(t.heap)
+	if !s.freeSome(t, freeAtOnce) {
+		s.doomedTables = append(s.doomedTables, t)
+	}
+}
+
+func (s *Store) freeSome(t *Table, budget int) bool {
+	return t.keys.FreeSome(budget, func(node zmalloc.Ptr) {
+		e := s.EntryAt(node)
+		e.Value().DiscardBody()
+		t.heap.Free(e.block())
+	})
+}
+
+// Doomed returns the number of keys and values that wait to be freed.
+func (s *Store) Doomed() int {
+	n := s.Env.Doomed()
+	for _, t := range s.doomedTables {
+		n += t.Len()
+	}
+	return n
+}
+
+// Reclaiming reports whether [Store.Reclaim] has work.
+func (s *Store) Reclaiming() bool { return len(s.doomedTables)+s.Env.Doomed() > 0 }
+
+// Reclaim frees about budget elements of deleted values and flushed tables, and
+// reports whether any remain.
+func (s *Store) Reclaim(budget int) bool {
+	if s.Env.Doomed() > 0 {
+		s.Env.Reclaim(budget)
+	} else if last := len(s.doomedTables) - 1; last >= 0 && s.freeSome(s.doomedTables[last], budget/8) {
+		s.doomedTables = s.doomedTables[:last]
+	}
+	return s.Reclaiming()
+}
+
+// Rehash advances the resizing of the databases by about n buckets, and reports whether any remains.
+func (s *Store) Rehash(n int) bool {
+	for _, db := range s.DBs {
+		if db.keys.Rehashing() {
+			db.keys.Rehash(n)
+			return true
+		}
+	}
+	return false
+}
+
+// Free releases every key, for checking that nothing has leaked. The store is then dead.
+func (s *Store) Free() {
+	for _, db := range s.DBs {
+		s.DiscardTable(db.Table)
+	}
+	for s.Reclaim(math.MaxInt32) {
+	}
+}
