@@ -94,26 +94,29 @@ func (f *Folder) publish(m manifest) error {
 	return err
 }
 
-// next names a new part. Without a manifest it avoids the names in the folder:
-// those files may be all that is left of someone's data.
+// next names a new part. It avoids every name in the folder, since a file that
+// the manifest does not list may be all that is left of someone's data.
 func (f *Folder) next(kind, suffix string) (part, error) {
 	p := part{kind: kind}
-	var taken []string
+	taken, err := f.files.List(f.dir)
 	for _, listed := range f.manifest.parts {
 		taken = append(taken, listed.name)
 		if listed.kind == kind {
 			p.sequence = listed.sequence
 		}
 	}
-	var err error
-	if !f.Exists() {
-		taken, err = f.files.List(f.dir)
-	}
 	for p.name == "" || slices.Contains(taken, p.name) {
 		p.sequence++
 		p.name = fmt.Sprintf("%s.%d.%s", f.prefix, p.sequence, suffix)
 	}
 	return p, err
+}
+
+// discardUnlisted removes a new part that did not make it into the manifest.
+func (f *Folder) discardUnlisted(p part) {
+	if !slices.Contains(f.manifest.parts, p) {
+		_ = f.files.Remove(f.path(p.name)) // at worst it wastes space
+	}
 }
 
 // HasStrays reports whether the folder has parts but no manifest.
@@ -143,6 +146,7 @@ func (f *Folder) addIncrement() (disk.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer f.discardUnlisted(p)
 	m := f.manifest.clone()
 	m.parts = append(m.parts, p)
 	if err = f.files.SyncDir(f.dir); err == nil {

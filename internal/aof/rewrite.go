@@ -77,6 +77,7 @@ func (r *Rewrite) Commit(notes []Note, keepOld bool) error {
 	if err != nil {
 		return err
 	}
+	defer f.discardUnlisted(base)
 	parts := []part{base}
 	switch r.mode {
 	case Continue:
@@ -87,6 +88,7 @@ func (r *Rewrite) Commit(notes []Note, keepOld bool) error {
 		if err != nil {
 			return err
 		}
+		defer f.discardUnlisted(increment)
 		parts = append(parts, increment)
 	}
 	if err := f.files.SyncDir(f.dir); err != nil {
