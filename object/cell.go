@@ -120,7 +120,7 @@ func (o Object) Overwrite(c Cell) bool {
 	case t != c.tag || t > tagSDS:
 		return false
 	case t == tagSDS:
-		return c.word == 0 && String{o}.dynamic().Overwrite(c.text)
+		return c.word == 0 && o.watch() == nil && String{o}.dynamic().Overwrite(c.text)
 	case t == tagInline && o.CellSize() != c.Size():
 		return false
 	}

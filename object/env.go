@@ -53,11 +53,11 @@ type Env struct {
 	Dicts  *dict.Env // the hash function and the random source
 	Limits *Limits
 
-	observer Observer
-	*shared
+	watches map[zmalloc.Ptr]*Watch // by body; nil when there are none
+	shared
 }
 
-// shared is the state that an Env has in common with its observed copies.
+// shared is the working state of an Env's objects.
 type shared struct {
 	doomed      []Object // detached, and partly freed
 	members     memberScratch
@@ -69,5 +69,5 @@ type shared struct {
 // NewEnv returns an Env with the default limits.
 func NewEnv(dicts *dict.Env) *Env {
 	limits := DefaultLimits()
-	return &Env{Heap: dicts.Heap, Dicts: dicts, Limits: &limits, shared: new(shared)}
+	return &Env{Heap: dicts.Heap, Dicts: dicts, Limits: &limits}
 }

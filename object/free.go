@@ -8,7 +8,9 @@ const freeAtOnce = 128
 
 // Free releases a detached object, however long that takes.
 func (o Object) Free() {
-	for !o.kind().freeSome(o, math.MaxInt32) {
+	if o.tag() >= tagSDS && !o.bequeath() {
+		for !o.kind().freeSome(o, math.MaxInt32) {
+		}
 	}
 	o.FreeCell()
 }
@@ -22,7 +24,7 @@ func (o Object) Discard() {
 // DiscardBody releases what the cell links to, leaving most of a big value to
 // [Env.Reclaim]. The cell keeps its size.
 func (o Object) DiscardBody() {
-	if o.tag() >= tagSDS && !o.kind().freeSome(o, freeAtOnce) {
+	if o.tag() >= tagSDS && !o.bequeath() && !o.kind().freeSome(o, freeAtOnce) {
 		o.env.doomed = append(o.env.doomed, newObject(o.env, o.tag(), o.body()))
 	}
 }

@@ -34,12 +34,14 @@ func TestHashAgainstAMap(t *testing.T) {
 		for seed := range 6 {
 			env, log := memberEnv(t, entries), memberLog{names: map[string]bool{}}
 			env.Limits.HashMaxListpackValue = 200
-			h, model := NewHash(env.Observed(log), 1), map[string]modelField{}
+			h, model := NewHash(env, 1), map[string]modelField{}
 			rng := rand.New(rand.NewPCG(uint64(seed), 0))
 			for range 400 {
 				clear(log.names)
 				before, wasTable := maps.Clone(model), !h.isPacked()
+				stop := log.watch(h.Object)
 				h = changeHash(t, rng, h, model, int64(seed))
+				stop()
 				checkHash(t, h, model)
 				for name, f := range before {
 					if wasTable && model[name] != f && !log.names[name] {
@@ -47,7 +49,8 @@ func TestHashAgainstAMap(t *testing.T) {
 					}
 				}
 			}
-			h.Free()
+			for h.Free(); env.Reclaim(1000); {
+			}
 			if env.TimedHashes() != 0 {
 				t.Fatalf("%d timed hashes are left", env.TimedHashes())
 			}

@@ -230,8 +230,8 @@ func (l List) Listpack() (listpack.View, bool) {
 // Quicklist returns the body of a list whose encoding is quicklist.
 func (l List) Quicklist() quicklist.Quicklist {
 	q := quicklist.At(l.env.Heap, l.body())
-	if l.env.observer != nil {
-		return q.Observed(l.env.observer)
+	if w := l.watch(); w != nil {
+		return q.Observed(w.observer)
 	}
 	return q
 }

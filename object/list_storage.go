@@ -52,7 +52,6 @@ func (l List) staysPackedWith(texts ...[]byte) bool {
 	if l.env.Limits.listFill().Allows(size, v.Len()+len(texts)) {
 		return true
 	}
-	l.beforeRebuild()
 	l.become(tagQuicklist, quicklist.FromDeque(l.env.Heap, l.env.Limits.quicklistOptions(), l.deque()).Ptr())
 	return false
 }
@@ -65,7 +64,12 @@ func (l List) packIfSmall() {
 
 func (l List) packIf(fits func(f quicklist.Fill, size, count int) bool) {
 	if v, ok := l.Quicklist().Sole(); ok && fits(l.env.Limits.listFill(), v.Size(), v.Len()) {
-		l.beforeRebuild()
+		if l.watch() != nil { // its observer still needs the quicklist
+			packed := listpack.DequeOf(l.env.Heap, v)
+			l.bequeath()
+			l.become(tagListListpack, packed.Ptr())
+			return
+		}
 		l.become(tagListListpack, l.Quicklist().IntoDeque().Ptr())
 	}
 }
@@ -115,9 +119,6 @@ func (l List) relocateSome(budget int) uint64 {
 		d := l.deque()
 		d.Relocate()
 		l.setBody(d.Ptr())
-		return 0
-	}
-	if l.env.observer != nil { // it knows nodes by their addresses
 		return 0
 	}
 	q := l.Quicklist()

@@ -55,7 +55,12 @@ func (o Object) tag() tag { return tag(o.cell.U8(0)) }
 
 func (o Object) body() zmalloc.Ptr { return o.cell.Link(1) }
 
-func (o Object) setBody(body zmalloc.Ptr) { o.cell.SetLink(1, body) }
+func (o Object) setBody(body zmalloc.Ptr) {
+	if o.env.watches != nil {
+		o.follow(body)
+	}
+	o.cell.SetLink(1, body)
+}
 
 // become records a conversion.
 func (o Object) become(t tag, body zmalloc.Ptr) {
@@ -89,6 +94,9 @@ func (o Object) Clone() Object { return o.kind().clone(o) }
 // RelocateSome defragments about budget elements from cursor on, and returns the
 // next cursor, or 0 at the end. The value may change between calls.
 func (o Object) RelocateSome(cursor uint64, budget int) uint64 {
+	if o.Body() != 0 && o.watch() != nil {
+		return 0
+	}
 	return o.kind().relocateSome(o, cursor, budget)
 }
 

@@ -210,7 +210,7 @@ func (s Set) Remove(member []byte) bool {
 		lp.Delete(p, 1)
 		s.setBody(lp.Ptr())
 	default:
-		if s.env.observer != nil && s.Has(member) {
+		if s.watch() != nil && s.Has(member) {
 			s.beforeMember(member)
 		}
 		return s.table().Delete(member)
@@ -245,7 +245,6 @@ func (s Set) convertToTable(size int) {
 
 // replaceWith gives the set the body of a detached one, which is consumed.
 func (s Set) replaceWith(other Set) {
-	s.beforeRebuild()
 	s.DiscardBody()
 	s.become(other.tag(), other.body())
 	other.FreeCell()

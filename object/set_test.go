@@ -33,7 +33,13 @@ type memberLog struct {
 
 func (l memberLog) BeforeMember(name []byte) { l.names[string(name)] = true }
 
-func (memberLog) BeforeRebuild() {}
+// watch listens to a hashtable until the result is called.
+func (l memberLog) watch(o Object) (stop func()) {
+	if _, ok := o.memberDict(); !ok {
+		return func() {}
+	}
+	return o.Watch(l).Close
+}
 
 // randomMember is an integer, or with the given odds in a hundred a word.
 func randomMember(rng *rand.Rand, wordOdds int) []byte {
@@ -63,11 +69,12 @@ func TestSetAgainstAMap(t *testing.T) {
 	for _, entries := range []int{0, 20, 1000} {
 		for seed := range 6 {
 			rng, log := rand.New(rand.NewPCG(uint64(seed), 0)), memberLog{names: map[string]bool{}}
-			s, model := NewSet(memberEnv(t, entries).Observed(log), []byte("1"), 1), map[string]bool{}
+			s, model := NewSet(memberEnv(t, entries), []byte("1"), 1), map[string]bool{}
 			for range 400 {
 				member, wasTable := randomMember(rng, seed*seed), s.tag() == tagSetDict
 				had := model[string(member)]
 				clear(log.names)
+				stop := log.watch(s.Object)
 				switch rng.IntN(20) {
 				case 0:
 					want := max(0, len(model)-seed)
@@ -91,6 +98,7 @@ func TestSetAgainstAMap(t *testing.T) {
 					}
 					model[string(member)] = true
 				}
+				stop()
 				checkSet(t, s, model)
 			}
 			s.Free()

@@ -101,7 +101,6 @@ func (z SortedSet) deletePacked(p listpack.Pos, pairs int) {
 
 // unpack converts a listpack to a skiplist with room for so many members.
 func (z SortedSet) unpack(members int) {
-	z.beforeRebuild()
 	list := skiplist.New(z.env.Dicts, members)
 	for member, score := range z.Backward() {
 		list.Insert(member, score)

@@ -108,7 +108,7 @@ func (z SortedSet) RemoveRange(r Ranks) {
 	case z.isPacked():
 		z.deletePacked(z.packed().Seek(2*r.From), r.Len())
 	default:
-		if z.env.observer != nil {
+		if z.watch() != nil {
 			for member := range z.Range(r) {
 				z.beforeMember(member)
 			}

@@ -1,21 +1,10 @@
 package keyspace
 
-import "goredis/object"
-
-// Saver is a snapshot in progress. The keyspace calls it before anything happens
-// to an entry that the snapshot is still owed.
+// Saver is a snapshot in progress.
 type Saver interface {
-	// BeforeChange precedes a change to the entry's value or deadline. The saver
-	// saves and settles the entry and returns nil, or it returns the observed Env
-	// through which a big value must be changed.
-	BeforeChange(t *Table, e Entry) *object.Env
-	// BeforeDrop precedes deleting the entry or replacing its value. It reports
-	// whether the saver has taken over the value's body.
-	BeforeDrop(t *Table, e Entry) (taken bool)
-	// BeforeRename precedes giving the entry's value to another key or database.
-	BeforeRename(t *Table, e Entry)
-	// Moved follows the reallocation of an entry that is still owed.
-	Moved(old, moved Entry)
+	// Save precedes anything that happens to an entry that the snapshot is still
+	// owed. It writes the key, or starts watching a big value, and settles the entry.
+	Save(t *Table, e Entry)
 	// TakeTable offers a flushed table. A saver that takes it calls
 	// [Store.DiscardTable] when it has finished with it.
 	TakeTable(t *Table) (taken bool)
@@ -41,20 +30,13 @@ func (s *Store) Owed(e Entry) bool { return s.saver != nil && e.meta()&stampMask
 // Settle marks the entry as saved.
 func (s *Store) Settle(e Entry) { e.setMeta(e.meta()&^stampMask | s.stamp) }
 
-// Writable passes an entry through the barrier, and returns the handle through
-// which it may be changed.
+// Writable passes an entry through the barrier, after which it may be changed.
 func (db *DB) Writable(e Entry) Entry {
 	if db.Store.Owed(e) {
-		if observed := db.Store.saver.BeforeChange(db.Table, e); observed != nil {
-			e.env = observed
-		}
+		db.Store.saver.Save(db.Table, e)
 	}
 	return e
 }
 
 // dropValue passes an entry through the barrier, and gives up its value's body.
-func (db *DB) dropValue(e Entry) {
-	if !db.Store.Owed(e) || !db.Store.saver.BeforeDrop(db.Table, e) {
-		db.Store.EntryAt(e.node).Value().DiscardBody()
-	}
-}
+func (db *DB) dropValue(e Entry) { db.Writable(e).Value().DiscardBody() }

@@ -46,7 +46,8 @@ func (db *DB) Update(key []byte, old Entry, value object.Cell, at int64) Entry {
 		db.Notify(key, NewKeyEvent, "new")
 		return e
 	}
-	if !s.Owed(old) && old.hasDeadline() == (at != NoDeadline) && old.Value().Overwrite(value) {
+	db.Writable(old)
+	if old.hasDeadline() == (at != NoDeadline) && old.Value().Overwrite(value) {
 		if at != NoDeadline {
 			db.deadlines.Change(old.record(), at)
 		}
@@ -74,12 +75,7 @@ func (db *DB) reallocate(old Entry, value object.Cell, at int64, meta uint32) En
 
 // reshape is reallocate for the same value, once it has passed the barrier.
 func (db *DB) reshape(old Entry, value object.Cell, at int64) Entry {
-	e := db.reallocate(old, value, at, old.meta())
-	if db.Store.Owed(e) {
-		db.Store.saver.Moved(old, e)
-	}
-	e.env = old.env
-	return e
+	return db.reallocate(old, value, at, old.meta())
 }
 
 // MakeDynamic moves a string from [DB.FindForWrite] into an sds, if it is not in
@@ -130,9 +126,7 @@ func (db *DB) DeleteEmptied(key []byte) {
 
 // Rename gives an entry's value and deadline to a key in the database to, where it must be absent.
 func (db *DB) Rename(e Entry, to *DB, key []byte) Entry {
-	if db.Store.Owed(e) {
-		db.Store.saver.BeforeRename(db.Table, e)
-	}
+	db.Writable(e)
 	renamed := to.Update(key, Entry{}, e.Value().Cell(len(key)), e.Deadline())
 	renamed.setMeta(renamed.meta()&^accessMask | e.meta()&accessMask)
 	db.keys.Unlink(e.node)
