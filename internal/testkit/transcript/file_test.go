@@ -64,6 +64,7 @@ func TestDescribeHidesOnlyWhatVaries(t *testing.T) {
 		{exact, "spop s", "itself"},
 		{exact, "set k v PXAT 4102444800000", "SET k v PXAT 4102444800000"},
 		{exact, "XADD s 1798000000123-4 n 1798000000", "XADD s <clock> n 1798000000"},
+		{exact, "ZADD places 3479099956230698 m", "ZADD places 3479099956230698 m"},
 		{anyOrder, "SREM s b a", "SREM s a b"},
 		{anyValue, "SREM s b a", "SREM s ..."},
 	} {

@@ -118,7 +118,7 @@ func (w *watcher) readNew(path string) ([][]string, error) {
 }
 
 // clockLike matches a time in milliseconds since 1970, alone or as a stream ID.
-var clockLike = regexp.MustCompile(`^(\d{13,})(-\d+)?$`)
+var clockLike = regexp.MustCompile(`^(\d{13,14})(-\d+)?$`)
 
 // describe shows a logged command, leaving out whatever differs from run to run.
 func (w *watcher) describe(args []string, step *Step) string {
