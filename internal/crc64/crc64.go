@@ -19,3 +19,31 @@ func updatePortable(crc uint64, data []byte) uint64 {
 func Update(crc uint64, data []byte) uint64 {
 	return update(crc, data)
 }
+
+// ReplacePrefix returns what the checksum of size bytes becomes when their
+// prefix is replaced by another as long. A checksum is linear: the difference
+// is that of the two prefixes, carried through the bytes that follow.
+func ReplacePrefix(crc uint64, size int64, old, replacement []byte) uint64 {
+	return crc ^ multiply(Update(0, old)^Update(0, replacement), powerOfX(8*(size-int64(len(old)))))
+}
+
+// multiply returns a times b modulo the polynomial. The top bit stands for 1.
+func multiply(a, b uint64) (product uint64) {
+	for ; a != 0; a <<= 1 {
+		product ^= a >> 63 * b
+		b = b>>1 ^ b&1*polynomial
+	}
+	return product
+}
+
+// powerOfX returns x^n modulo the polynomial.
+func powerOfX(n int64) uint64 {
+	power, square := uint64(1)<<63, uint64(1)<<62
+	for ; n > 0; n >>= 1 {
+		if n&1 != 0 {
+			power = multiply(power, square)
+		}
+		square = multiply(square, square)
+	}
+	return power
+}

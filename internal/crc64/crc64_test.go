@@ -23,6 +23,14 @@ func TestKernelMatchesPortableTwin(t *testing.T) {
 	}
 }
 
+func TestReplacePrefix(t *testing.T) {
+	rest := string(make([]byte, 1000)) + "end"
+	before, after := []byte("REDIS0014"+rest), []byte("REDIS0011"+rest)
+	if got := ReplacePrefix(Update(0, before), int64(len(before)), before[:9], after[:9]); got != Update(0, after) {
+		t.Errorf("got %#x, want %#x", got, Update(0, after))
+	}
+}
+
 func BenchmarkUpdate(b *testing.B) {
 	data := make([]byte, 256<<10)
 	b.SetBytes(int64(len(data)))

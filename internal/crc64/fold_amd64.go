@@ -9,15 +9,6 @@ const blockSize = 64
 // reflected operands comes out shifted by a bit.
 var multipliers = [2]uint64{powerOfX(8*blockSize + 63), powerOfX(8*blockSize - 1)}
 
-// powerOfX returns x^n modulo the polynomial, reflected.
-func powerOfX(n int) uint64 {
-	power := uint64(1) << 63
-	for range n {
-		power = power>>1 ^ power&1*polynomial
-	}
-	return power
-}
-
 func update(crc uint64, data []byte) uint64 {
 	if whole := len(data) &^ (blockSize - 1); whole > blockSize && cpu.X86.HasPCLMULQDQ {
 		var folded [blockSize]byte

@@ -46,6 +46,7 @@ type Decoder struct {
 	dropped  int64  // bytes of input before window
 	checksum uint64 // of the dropped bytes
 	scratch  []byte // the last string that was not stored plainly
+	held     []byte // see heldString
 	work     int
 	err      error
 }
@@ -200,16 +201,19 @@ func (d *Decoder) Reservable(count uint64, itemSize int) int {
 // next read of any kind.
 func (d *Decoder) String() []byte {
 	d.spend(1)
-	first := d.Byte()
+	return d.stringAfter(d.Byte())
+}
+
+func (d *Decoder) stringAfter(first byte) []byte {
 	if first < length14 {
 		return d.Raw(int(first))
 	}
-	s := d.stringAfter(first)
+	s := d.rareString(first)
 	d.work += len(s) / pauseBytes
 	return s
 }
 
-func (d *Decoder) stringAfter(first byte) []byte {
+func (d *Decoder) rareString(first byte) []byte {
 	switch first {
 	case stringInt8, stringInt16, stringInt32:
 		width := 1 << (first - stringInt8)

@@ -1,6 +1,7 @@
 package rdb
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -21,7 +22,25 @@ type Encoder struct {
 	Buf []byte
 	// Compression, if not nil, packs long strings. Encoders used by one goroutine can share it.
 	Compression *Compression
+	// Overflow, if not nil, takes Buf once it holds Limit bytes, and returns an empty buffer.
+	Overflow func(full []byte) []byte
+	Limit    int
+
+	work int // apart from what is in Buf
 }
+
+// Work returns a measure of the effort so far: bytes written plus bytes compressed.
+func (e *Encoder) Work() int { return e.work + len(e.Buf) }
+
+// Take returns a copy of the buffer's contents, and empties it.
+func (e *Encoder) Take() []byte {
+	taken := bytes.Clone(e.Buf)
+	e.work, e.Buf = e.Work(), e.Buf[:0]
+	return taken
+}
+
+// Charge adds to [Encoder.Work] for bytes that were handled elsewhere.
+func (e *Encoder) Charge(bytes int) { e.work += bytes }
 
 // Compression is the setting and working memory for packing strings with LZF.
 type Compression struct {
@@ -35,7 +54,14 @@ type Compression struct {
 func (e *Encoder) Byte(b byte) { e.Buf = append(e.Buf, b) }
 
 // Raw writes bytes with no length before them.
-func (e *Encoder) Raw(b []byte) { e.Buf = append(e.Buf, b...) }
+func (e *Encoder) Raw(b []byte) {
+	for len(e.Buf)+len(b) > e.Limit && e.Overflow != nil {
+		fitting := max(e.Limit-len(e.Buf), 0)
+		e.Buf, b = append(e.Buf, b[:fitting]...), b[fitting:]
+		e.work, e.Buf = e.Work(), e.Overflow(e.Buf)
+	}
+	e.Buf = append(e.Buf, b...)
+}
 
 // Uint writes a number in the format's length encoding of 1, 2, 5 or 9 bytes.
 func (e *Encoder) Uint(n uint64) {
@@ -66,9 +92,11 @@ func (e *Encoder) Float(f float64) {
 func (e *Encoder) String(s []byte) {
 	if len(s) <= maxIntText {
 		if n, ok := number.ParseInt(s); ok && e.smallInt(n) {
+			e.Raw(nil) // a run of integers must reach the limit too
 			return
 		}
 	} else if c := e.Compression; c != nil && len(s) >= minCompressed && len(s) <= c.MaxLen {
+		e.work += len(s)
 		var shrank bool
 		if c.packed, shrank = c.compressor.Append(c.packed[:0], s, len(s)-5); shrank {
 			e.Byte(stringLZF)

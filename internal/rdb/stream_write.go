@@ -36,7 +36,7 @@ func writeStream(e *Encoder, v *stream.View) {
 // slicedStream writes a frozen stream's value a slice at a time.
 type slicedStream struct {
 	writer streamWriter
-	until  int // the length of the encoder's buffer at which this slice ends
+	until  int // the encoder's work at which this slice ends
 	resume func() (struct{}, bool)
 	stop   func()
 }
@@ -45,7 +45,7 @@ func newSlicedStream(v *stream.View) *slicedStream {
 	s := new(slicedStream)
 	s.resume, s.stop = iter.Pull(func(yield func(struct{}) bool) {
 		s.writer.typ = streamType(v)
-		s.writer.pause = func() bool { return len(s.writer.Buf) < s.until || yield(struct{}{}) }
+		s.writer.pause = func() bool { return s.writer.Work() < s.until || yield(struct{}{}) }
 		s.writer.stream(v)
 	})
 	return s
@@ -53,7 +53,7 @@ func newSlicedStream(v *stream.View) *slicedStream {
 
 // WriteSome appends about budget more bytes, and reports whether that was all.
 func (s *slicedStream) WriteSome(e *Encoder, budget int) (done bool) {
-	s.writer.Encoder, s.until = e, len(e.Buf)+budget
+	s.writer.Encoder, s.until = e, e.Work()+budget
 	_, more := s.resume()
 	return !more
 }
