@@ -2,6 +2,7 @@ package listpack
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"strconv"
 )
 
@@ -16,17 +17,61 @@ const (
 
 // AppendBulk appends the entry to dst as a RESP bulk string.
 func (e Entry) AppendBulk(dst []byte) []byte {
+	if e.IsInt() && uint64(e.num) < 1e16 && cap(dst)-len(dst) >= shortBulkRoom {
+		return dst[:len(dst)+putIntBulk((*[shortBulkRoom]byte)(dst[len(dst):cap(dst)]), uint64(e.num))]
+	}
 	var scratch [MaxIntText]byte
 	text := e.Bytes(&scratch)
-	dst = append(dst, '$')
-	if len(text) < 10 {
-		dst = append(dst, '0'+byte(len(text)))
-	} else {
-		dst = strconv.AppendInt(dst, int64(len(text)), 10)
+	dst = append(strconv.AppendInt(append(dst, '$'), int64(len(text)), 10), '\r', '\n')
+	return append(append(dst, text...), '\r', '\n')
+}
+
+// putShortHeader writes the start of a bulk string of up to 63 bytes.
+func putShortHeader(out *[shortBulkRoom]byte, n int) (size int) {
+	if n < 10 {
+		binary.LittleEndian.PutUint32(out[:], '$'|uint32('0'+n)<<8|crlf<<16)
+		return len("$9\r\n")
 	}
-	dst = append(dst, '\r', '\n')
-	dst = append(dst, text...)
-	return append(dst, '\r', '\n')
+	tens := n * 26 >> 8 // n / 10, for n below 69
+	binary.LittleEndian.PutUint64(out[:], '$'|uint64('0'+tens)<<8|uint64('0'+n-10*tens)<<16|crlf<<24)
+	return len("$10\r\n")
+}
+
+// putIntBulk writes a number of up to 16 digits as a bulk string, a word at a time.
+func putIntBulk(out *[shortBulkRoom]byte, n uint64) (size int) {
+	const zeros = 0x3030303030303030
+	lead, rest := n, 0
+	if n >= 1e8 {
+		lead, rest = n/1e8, 8
+	}
+	digits := eightDigits(lead)
+	unused := bits.TrailingZeros64(digits|1<<56) / 8
+	size = putShortHeader(out, 8-unused+rest)
+	binary.LittleEndian.PutUint64(out[size:], (digits|zeros)>>(8*unused))
+	if size += 8 - unused; rest != 0 {
+		binary.LittleEndian.PutUint64(out[size:], eightDigits(n-lead*1e8)|zeros)
+		size += rest
+	}
+	binary.LittleEndian.PutUint16(out[size:], crlf)
+	return size + len("\r\n")
+}
+
+// eightDigits returns the digits of n, one to a byte, the first in the lowest.
+// It splits n in two, and then all its parts at once, twice over. The products
+// divide each part by 100 and by 10.
+func eightDigits(n uint64) uint64 {
+	high := n / 10_000
+	parts := high | (n-high*10_000)<<32
+	high = parts * 10486 >> 20 & 0x7f_0000007f
+	parts = high | (parts-high*100)<<16
+	high = parts * 103 >> 10 & 0xf_000f_000f_000f
+	return high | (parts-high*10)<<8
+}
+
+// BulkSize estimates the room that appending count entries as bulk strings takes.
+func (v View) BulkSize(count int) int {
+	const framing = 8
+	return count*(2*len(v)/max(v.storedCount(), 1)+framing) + shortBulkRoom
 }
 
 // AppendBulks appends count entries to dst as RESP bulk strings, starting at p
@@ -36,15 +81,16 @@ func (e Entry) AppendBulk(dst []byte) []byte {
 // in fixed chunks that may overshoot into space the next store overwrites.
 func (v View) AppendBulks(dst []byte, p Pos, count, skip int) []byte {
 	for count > 0 {
-		if skip == 0 {
+		if skip == 0 && v[p]-tagStr6 <= maxStr6 {
 			if dst, p, count = v.appendShortRun(dst, p, count); count == 0 {
 				break
 			}
 		}
 		e, next := v.Read(p)
-		dst = e.AppendBulk(dst)
-		p, _ = v.advance(next, skip)
-		count--
+		dst, p = e.AppendBulk(dst), next
+		if count--; skip != 0 {
+			p, _ = v.advance(p, skip)
+		}
 	}
 	return dst
 }
@@ -60,14 +106,7 @@ func (v View) appendShortRun(dst []byte, p Pos, count int) (_ []byte, next Pos, 
 			break
 		}
 		out := (*[shortBulkRoom]byte)(buf[used:])
-		at := len("$9\r\n")
-		if n < 10 {
-			binary.LittleEndian.PutUint32(out[:], '$'|uint32('0'+n)<<8|crlf<<16)
-		} else {
-			tens := n * 26 >> 8 // n / 10, for n below 69
-			binary.LittleEndian.PutUint64(out[:], '$'|uint64('0'+tens)<<8|uint64('0'+n-10*tens)<<16|crlf<<24)
-			at++
-		}
+		at := putShortHeader(out, n)
 		*(*[chunk]byte)(out[at:]) = [chunk]byte(v[p+1 : p+1+chunk])
 		for i := chunk; i < n; i += chunk {
 			*(*[chunk]byte)(out[at+i:]) = [chunk]byte(v[int(p)+1+i:])

@@ -214,6 +214,21 @@ func checkBulks(t *testing.T, rng *rand.Rand, v listpack.View, model []string) {
 	}
 }
 
+func TestIntegerBulks(t *testing.T) {
+	rng := rand.New(rand.NewPCG(6, 6))
+	dst := make([]byte, 0, 100)
+	for power := int64(1); power < 1e18; power *= 10 {
+		for i := range int64(10_000) {
+			for _, n := range []int64{power - 1, power * (i % 10), rng.Int64N(power), -i} {
+				digits := strconv.FormatInt(n, 10)
+				if got := listpack.Int(n).AppendBulk(dst); string(got) != "$"+strconv.Itoa(len(digits))+"\r\n"+digits+"\r\n" {
+					t.Fatalf("%d gave %q", n, got)
+				}
+			}
+		}
+	}
+}
+
 func TestCountSaturates(t *testing.T) {
 	lp := listpack.New(zmalloctest.Heap(t))
 	for i := range int64(70_000) {

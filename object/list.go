@@ -46,33 +46,25 @@ func (l List) Peek(end End) listpack.Entry {
 	}
 }
 
-// Range yields count elements, starting at an index and going away from the
-// end named by from. Each dies when the next is asked for.
+// EachRun visits count elements a listpack at a time, starting at an index and
+// going away from the end named by from, for as long as visit returns true.
+func (l List) EachRun(index, count int, from End, visit func(quicklist.Run) bool) {
+	if v, ok := l.Listpack(); !ok {
+		l.Quicklist().EachRun(index, count, from == Back, visit)
+	} else if count > 0 {
+		visit(quicklist.Run{Bytes: v, Start: v.Seek(index), Count: count, Backward: from == Back})
+	}
+}
+
+// Range yields the elements of [List.EachRun]. Each dies when the next is asked for.
 func (l List) Range(index, count int, from End) iter.Seq[listpack.Entry] {
 	return func(yield func(listpack.Entry) bool) {
-		if v, ok := l.Listpack(); ok {
-			v.Walk(v.Seek(index), count, from == Back, yield)
-		} else {
-			l.Quicklist().Range(index, count, from == Back)(yield)
-		}
+		l.EachRun(index, count, from, func(r quicklist.Run) bool { return r.Each(yield) })
 	}
 }
 
 // All yields every element, as [List.Range] does.
 func (l List) All() iter.Seq[listpack.Entry] { return l.Range(0, l.Len(), Front) }
-
-// AppendBulks appends the elements of [List.Range] to dst as RESP bulk strings.
-func (l List) AppendBulks(dst []byte, index, count int, from End) []byte {
-	v, packed := l.Listpack()
-	switch {
-	case !packed:
-		return l.Quicklist().AppendBulks(dst, index, count, from == Back)
-	case from == Back:
-		return v.AppendBulksBackward(dst, v.Seek(index), count, 0)
-	default:
-		return v.AppendBulks(dst, v.Seek(index), count, 0)
-	}
-}
 
 // Matches yields the index of each element equal to text, among the first
 // within elements from an end.

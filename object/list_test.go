@@ -79,7 +79,7 @@ func TestListAgainstSlice(t *testing.T) {
 			for e := range l.All() {
 				got = e.AppendBulk(got)
 			}
-			if err := l.Validate(); err != nil || !slices.Equal(got, want) || !slices.Equal(l.AppendBulks(nil, 0, l.Len(), Front), want) {
+			if err := l.Validate(); err != nil || !slices.Equal(got, want) {
 				t.Fatalf("fill %d, step %d: the %s differs from the model (%v)", fill, step, l.Encoding(), err)
 			}
 		}

@@ -124,6 +124,12 @@ func (tr *trial) check() {
 	if !slices.Equal(texts(q), tr.model) || q.Len() != count {
 		tr.Fatal("the elements differ from the model's")
 	}
+	left := count
+	for e := range q.Backward() {
+		if left--; !e.Equal(listpack.Text(zmalloc.StringBytes(tr.model[left]))) {
+			tr.Fatalf("Backward differs at %d", left)
+		}
+	}
 	if got := q.Footprint(0).Total(); got != q.heap.Used() {
 		tr.Fatalf("Footprint says %d bytes, the heap %d", got, q.heap.Used())
 	}
@@ -142,6 +148,11 @@ func (tr *trial) check() {
 	}
 }
 
+func appendBulks(dst []byte, q Quicklist, index, count int, backward bool) []byte {
+	q.EachRun(index, count, backward, func(r Run) bool { dst = r.AppendBulks(dst); return true })
+	return dst
+}
+
 func (tr *trial) checkRange(index int, backward bool) {
 	want := slices.Clone(tr.model[index:min(index+5, len(tr.model))])
 	if backward {
@@ -152,10 +163,10 @@ func (tr *trial) checkRange(index int, backward bool) {
 	for _, s := range want {
 		bulks = fmt.Appendf(bulks, "$%d\r\n%s\r\n", len(s), s)
 	}
-	for e := range tr.q.Range(index, len(want), backward) {
-		walked = e.AppendBulk(walked)
-	}
-	if got := tr.q.AppendBulks(nil, index, len(want), backward); !bytes.Equal(got, bulks) || !bytes.Equal(walked, bulks) {
+	tr.q.EachRun(index, len(want), backward, func(r Run) bool {
+		return r.Each(func(e listpack.Entry) bool { walked = e.AppendBulk(walked); return true })
+	})
+	if got := appendBulks(nil, tr.q, index, len(want), backward); !bytes.Equal(got, bulks) || !bytes.Equal(walked, bulks) {
 		tr.Fatalf("from %d: bulks %.80q, range %.80q, want %.80q", index, got, walked, bulks)
 	}
 }
@@ -254,7 +265,7 @@ func TestShortcutsSurviveWorkAtTheEnds(t *testing.T) {
 			q.DropBack(3)
 			q.DropFront(5)
 		}
-		if got := q.AppendBulks(nil, i-i/15_000*5, 1, false); string(got) != want {
+		if got := appendBulks(nil, q, i-i/15_000*5, 1, false); string(got) != want {
 			t.Fatalf("element %d is %q", i, got)
 		}
 	}
@@ -291,6 +302,6 @@ func BenchmarkIndex(b *testing.B) {
 	q, rng := numbered(b, Options{Fill: DefaultFill}, 1_000_000), rand.New(rand.NewPCG(1, 1))
 	var reply []byte
 	for b.Loop() {
-		reply = q.AppendBulks(reply[:0], rng.IntN(q.Len()), 1, false)
+		reply = appendBulks(reply[:0], q, rng.IntN(q.Len()), 1, false)
 	}
 }

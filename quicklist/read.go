@@ -21,61 +21,73 @@ func (n *node) following(backward bool) zmalloc.Ptr {
 	return n.next
 }
 
-// All yields the elements from first to last. Each dies when the next is asked
-// for, and the list must not change meanwhile.
-func (q Quicklist) All() iter.Seq[listpack.Entry] { return q.Range(0, q.h.count, false) }
+// A Run is one node's share of a range. It dies when its visit ends.
+type Run struct {
+	Bytes    listpack.View // the node's listpack, or a plain node's element
+	Start    listpack.Pos  // None in a plain node
+	Count    int
+	Backward bool
+}
 
-// Backward is [Quicklist.All] from last to first.
-func (q Quicklist) Backward() iter.Seq[listpack.Entry] { return q.Range(q.h.count-1, q.h.count, true) }
+// First returns the element at which the run starts.
+func (r Run) First() listpack.Entry {
+	if r.Start == listpack.None {
+		return listpack.Text(r.Bytes)
+	}
+	return r.Bytes.Get(r.Start)
+}
 
-// Range is [Quicklist.All] for count elements, which must exist, starting at an
-// index and going towards the back or, if backward, the front.
-func (q Quicklist) Range(index, count int, backward bool) iter.Seq[listpack.Entry] {
-	return func(yield func(listpack.Entry) bool) {
-		q.eachRun(index, count, backward, func(v listpack.View, p listpack.Pos, count int) bool {
-			if p == listpack.None {
-				return yield(listpack.Text(v))
-			}
-			return v.Walk(p, count, backward, yield)
-		})
+// Each passes the run's elements to yield, and reports whether yield let it finish.
+func (r Run) Each(yield func(listpack.Entry) bool) bool {
+	if r.Start == listpack.None {
+		return yield(r.First())
+	}
+	return r.Bytes.Walk(r.Start, r.Count, r.Backward, yield)
+}
+
+// AppendBulks appends the run's elements to dst as RESP bulk strings.
+func (r Run) AppendBulks(dst []byte) []byte {
+	switch {
+	case r.Start == listpack.None:
+		return r.First().AppendBulk(dst)
+	case r.Backward:
+		return r.Bytes.AppendBulksBackward(dst, r.Start, r.Count, 0)
+	default:
+		return r.Bytes.AppendBulks(dst, r.Start, r.Count, 0)
 	}
 }
 
-// AppendBulks appends the elements of [Quicklist.Range] to dst as RESP bulk strings.
-func (q Quicklist) AppendBulks(dst []byte, index, count int, backward bool) []byte {
-	q.eachRun(index, count, backward, func(v listpack.View, p listpack.Pos, count int) bool {
-		switch {
-		case p == listpack.None:
-			dst = listpack.Text(v).AppendBulk(dst)
-		case backward:
-			dst = v.AppendBulksBackward(dst, p, count, 0)
-		default:
-			dst = v.AppendBulks(dst, p, count, 0)
-		}
-		return true
-	})
-	return dst
+// All yields the elements from first to last. Each dies when the next is asked
+// for, and the list must not change meanwhile.
+func (q Quicklist) All() iter.Seq[listpack.Entry] { return q.elements(0, false) }
+
+// Backward is [Quicklist.All] from last to first.
+func (q Quicklist) Backward() iter.Seq[listpack.Entry] { return q.elements(q.h.count-1, true) }
+
+func (q Quicklist) elements(index int, backward bool) iter.Seq[listpack.Entry] {
+	return func(yield func(listpack.Entry) bool) {
+		q.EachRun(index, q.h.count, backward, func(r Run) bool { return r.Each(yield) })
+	}
 }
 
-// eachRun visits each node's share of a range: its listpack, where to start and
-// how many to take. A plain node gives its element and no position.
-func (q Quicklist) eachRun(index, count int, backward bool, visit func(listpack.View, listpack.Pos, int) bool) {
+// EachRun visits count elements, which must exist, a node at a time. It starts
+// at an index and goes towards the back or, if backward, the front, for as long
+// as visit returns true.
+func (q Quicklist) EachRun(index, count int, backward bool, visit func(Run) bool) {
 	if count == 0 {
 		return
 	}
 	for n, at := q.locate(index); ; {
-		share := n.len() - at
+		run := Run{Bytes: q.open(n), Count: min(n.len()-at, count), Backward: backward}
 		if backward {
-			share = at + 1
+			run.Count = min(at+1, count)
 		}
-		share = min(share, count)
-		v, p := q.open(n), listpack.None
 		if !n.plain {
-			p = n.seek(v, at)
+			run.Start = n.seek(run.Bytes, at)
 		}
-		more := visit(v, p, share)
-		q.close(n, v)
-		if count -= share; count == 0 || !more {
+		more := visit(run)
+		q.close(n, run.Bytes)
+		if count -= run.Count; count == 0 || !more {
 			return
 		}
 		if n, at = nodeAt(n.following(backward)), 0; backward {
