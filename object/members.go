@@ -141,7 +141,7 @@ func scanNodes(d dict.Dict, cursor uint64, count int, visit func(node zmalloc.Pt
 }
 
 // Prefetched yields every stride-th of args with its index, having first fetched
-// the nodes of a batch of them if the value is a big set or hash. The loop's body
+// the nodes of a batch of them if the value is a big set, sorted set or hash. The loop's body
 // may change the value, but not delete its key.
 func (o Object) Prefetched(args [][]byte, stride int) iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
@@ -173,11 +173,13 @@ func (o Object) prefetchMembers(args [][]byte, stride int) {
 	d.FindAll(names, nodes[:])
 }
 
-// memberDict returns the dict of a set or hash in the hashtable encoding.
+// memberDict returns the dict of a value in the hashtable or skiplist encoding.
 func (o Object) memberDict() (dict.Dict, bool) {
 	switch o.tag() {
 	case tagSetDict, tagHashDict, tagHashDictEx:
 		return Hash{o}.table(), true
+	case tagSkiplist:
+		return SortedSet{o}.skiplist().Dict(), true
 	}
 	return dict.Dict{}, false
 }

@@ -199,6 +199,24 @@ func (e *Env) subtractSorted(first Operand, others []Operand) SortedSet {
 	return result
 }
 
+// CombinedSizeBound estimates the most memory that [Env.CombineSorted] needs.
+func CombinedSizeBound(op SetOperation, operands []Operand) (size int) {
+	const nodeAndSorting, samples = 96, 4
+	switch op {
+	case Intersection:
+		smallestFirst(operands)
+		operands = operands[:1]
+	case Difference:
+		operands = operands[:1]
+	}
+	for _, o := range operands {
+		if n := o.len(); n > cachedDictLen {
+			size += n*nodeAndSorting + o.Footprint(samples).Payload
+		}
+	}
+	return size
+}
+
 // CountIntersection returns how many members are in every operand, stopping at
 // limit. It reorders the operands.
 func CountIntersection(operands []Operand, limit int) (count int) {

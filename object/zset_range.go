@@ -66,19 +66,52 @@ func (z SortedSet) each(r Ranks, yield func([]byte, float64) bool) {
 }
 
 func (z SortedSet) eachPacked(r Ranks, yield func([]byte, float64) bool) {
-	pairs := z.packed()
-	p := pairs.start(r)
-	for range r.Len() {
-		member, middle := pairs.Read(p)
-		score, next := pairs.Read(middle)
+	for member, score := range z.packed().entries(r) {
 		if !yield(member.Bytes(&z.env.zsets.digits), entryScore(score)) {
 			return
 		}
-		if r.Backward {
-			next = pairs.Skip(p, -2)
-		}
-		p = next
 	}
+}
+
+func (v scoredPairs) entries(r Ranks) iter.Seq2[listpack.Entry, listpack.Entry] {
+	return func(yield func(member, score listpack.Entry) bool) {
+		p := v.start(r)
+		for range r.Len() {
+			member, middle := v.Read(p)
+			score, next := v.Read(middle)
+			if !yield(member, score) {
+				return
+			}
+			if p = next; r.Backward {
+				p = v.Skip(middle, -3)
+			}
+		}
+	}
+}
+
+// EachPrinted is [SortedSet.Range] for a listpack, whose scores it passes on as
+// they are stored, without reading and printing them again.
+func (z SortedSet) EachPrinted(r Ranks, visit func(member, score []byte)) {
+	for member, score := range z.packed().entries(r) {
+		visit(member.Bytes(&z.env.zsets.digits), score.Bytes(&z.env.zsets.scoreDigits))
+	}
+}
+
+// AppendBulks appends the members at some ranks of a listpack as RESP bulk
+// strings, each followed by its score if asked.
+func (z SortedSet) AppendBulks(dst []byte, r Ranks, withScores bool) []byte {
+	pairs, width := z.packed(), 1
+	if withScores {
+		width = 2
+	}
+	p := pairs.start(r)
+	if !r.Backward {
+		return pairs.AppendBulks(dst, p, width*r.Len(), 2-width)
+	}
+	for range r.Len() {
+		dst, p = pairs.AppendBulks(dst, p, width, 0), pairs.Skip(p, -2)
+	}
+	return dst
 }
 
 // start returns the position of the first pair that r reads.
@@ -129,18 +162,24 @@ func (z SortedSet) CopyRange(r Ranks) SortedSet {
 	return copied
 }
 
-// Scan visits about count members from cursor on, and returns the next cursor,
-// with the guarantees of the dict's scan. A listpack is visited whole.
-func (z SortedSet) Scan(cursor uint64, count int, visit func(member []byte, score float64)) uint64 {
-	if z.isPacked() {
-		for member, score := range z.All() {
-			visit(member, score)
+// ScannedMembers is what one step of a scan found. It dies at the next scan or change.
+type ScannedMembers []zmalloc.Ptr
+
+// All yields the members and their scores.
+func (s ScannedMembers) All(yield func(member []byte, score float64) bool) {
+	for _, p := range s {
+		if !yield(skiplist.Node(p).Member(), skiplist.Node(p).Score()) {
+			return
 		}
-		return 0
 	}
-	return scanNodes(z.skiplist().Dict(), cursor, count, func(p zmalloc.Ptr) {
-		visit(skiplist.Node(p).Member(), skiplist.Node(p).Score())
-	})
+}
+
+// Scan returns about count members of a skiplist from cursor on, and the next
+// cursor, with the guarantees of the dict's scan. A listpack is read whole instead.
+func (z SortedSet) Scan(cursor uint64, count int) (ScannedMembers, uint64) {
+	nodes, cursor := z.skiplist().Dict().Scan(cursor, count, z.env.members.nodes)
+	z.env.members.nodes = reusable(nodes)
+	return nodes, cursor
 }
 
 // Random yields count random members of a set that is not empty, repeats

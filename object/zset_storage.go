@@ -12,9 +12,10 @@ import (
 
 // zsetScratch is space that sorted sets reuse, so as not to allocate.
 type zsetScratch struct {
-	digits digits // a member that a listpack holds as an integer
-	batch  scoredBatch
-	packed []byte // a listpack being written
+	digits      digits // a member that a listpack holds as an integer
+	scoreDigits digits
+	batch       scoredBatch
+	packed      []byte // a listpack being written
 }
 
 func sortedSetKind() kind {

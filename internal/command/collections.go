@@ -1,0 +1,66 @@
+package command
+
+import (
+	"math"
+
+	"goredis/internal/resp"
+)
+
+const (
+	errNoKeys        = resp.Error("ERR numkeys should be greater than 0")
+	errNoCount       = resp.Error("ERR count should be greater than 0")
+	errTooManyRandom = resp.Error("ERR value is out of range")
+)
+
+// MultiPop is the request of LMPOP, ZMPOP or their blocking forms.
+type MultiPop struct {
+	Keys     [][]byte
+	Second   bool // the second of the two ends was named
+	Count    int
+	Deadline int64 // see [Wait.Deadline]
+}
+
+// MultiPop parses "[timeout] numkeys key [key ...] <first | second> [COUNT count]".
+func (c *Call) MultiPop(blocking bool, first, second string) (pop MultiPop, err error) {
+	keysAt := 2
+	if blocking {
+		keysAt++
+	}
+	keys, err := c.IntBetween(keysAt-1, 1, math.MaxInt64, errNoKeys)
+	if err != nil {
+		return pop, err
+	}
+	endAt := keysAt + int(min(keys, int64(len(c.Args))))
+	if pop.Second = c.Is(endAt, second); !pop.Second && !c.Is(endAt, first) {
+		return pop, ErrSyntax
+	}
+	count, next := int64(1), endAt+1
+	if c.Is(next, "count") && next+1 < len(c.Args) {
+		count, err = c.IntBetween(next+1, 1, math.MaxInt64, errNoCount)
+		next += 2
+	}
+	switch {
+	case err != nil:
+	case next != len(c.Args):
+		err = ErrSyntax
+	case blocking:
+		pop.Deadline, err = c.TimeoutSeconds(1)
+	}
+	pop.Keys, pop.Count = c.Args[keysAt:endAt], int(count)
+	return pop, err
+}
+
+// RandomCount parses "count [option]" after the key of HRANDFIELD or
+// ZRANDMEMBER. The option doubles the reply, whose size must not overflow.
+func (c *Call) RandomCount(option string) (count int, hasOption bool, err error) {
+	n, err := c.IntBetween(2, -math.MaxInt64, math.MaxInt64, nil)
+	hasOption = c.Is(3, option)
+	switch {
+	case err != nil:
+	case len(c.Args) > 4 || len(c.Args) == 4 && !hasOption:
+		err = ErrSyntax
+	case hasOption && max(n, -n) > math.MaxInt64/2:
+		err = errTooManyRandom
+	}
+	return int(n), hasOption, err
+}
