@@ -159,6 +159,13 @@ func (z SortedSet) Expect(members int) {
 	}
 }
 
+// Unpack converts a listpack to a skiplist, as Redis's SORT does to its source.
+func (z SortedSet) Unpack() {
+	if z.isPacked() {
+		z.unpack(z.Len())
+	}
+}
+
 // Remove removes a member, and reports whether it was there.
 func (z SortedSet) Remove(member []byte) bool {
 	if z.isPacked() {

@@ -36,8 +36,12 @@ type Change struct {
 
 // Changed reports that a command has changed a key, under the name of its
 // keyspace event. The command is then propagated, unless it says otherwise.
-func (db *DB) Changed(key []byte, class Class, name string) {
-	db.Store.Dirty++
+func (db *DB) Changed(key []byte, class Class, name string) { db.ChangedMany(key, class, name, 1) }
+
+// ChangedMany is [DB.Changed] for count elements, each of which counts towards
+// the save points. With a count of 0 the command is not propagated.
+func (db *DB) ChangedMany(key []byte, class Class, name string, count int) {
+	db.Store.Dirty += int64(count)
 	if db.Store.Changes.Any() {
 		db.Report(Change{Key: key, Class: class, Name: name, Modified: true})
 	}

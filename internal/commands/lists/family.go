@@ -40,11 +40,8 @@ func byEnd(end object.End, left, right string) string {
 	return right
 }
 
-// changed reports a change to count elements. Redis counts each of them towards
-// its save points, and so does not propagate an LTRIM that removes none.
 func changed(c *command.Call, key []byte, event string, count int) {
-	c.DB.Changed(key, keyspace.ListEvent, event)
-	c.DB.Store.Dirty += int64(count - 1)
+	c.DB.ChangedMany(key, keyspace.ListEvent, event, count)
 }
 
 func replyElement(w *resp.Writer, e listpack.Entry) error {

@@ -2,7 +2,6 @@ package lists
 
 import (
 	"goredis/internal/command"
-	"goredis/internal/keyspace"
 	"goredis/object"
 )
 
@@ -96,7 +95,7 @@ func move(c *command.Call, from, to object.End) (moved bool, err error) {
 	}
 	replyElement(c.Reply, source.Peek(from))
 	source.Move(from, target, to)
-	c.DB.Report(keyspace.Change{Key: targetKey, Class: keyspace.ListEvent, Name: pushEvent(to), Modified: true})
+	changed(c, targetKey, pushEvent(to), 0) // the move counts once
 	changed(c, sourceKey, popEvent(from), 1)
 	if source.Len() == 0 {
 		c.DB.DeleteEmptied(sourceKey)
