@@ -52,6 +52,8 @@ type Wait struct {
 	WakeOnLoss bool
 	// Deadline is in Unix milliseconds, or 0 for none.
 	Deadline int64
+	// RetryAt, if not 0, is when to run the command again even if no key has changed.
+	RetryAt int64
 	// OnTimeout writes the reply at the deadline. If nil, that is a null array.
 	OnTimeout func(w *resp.Writer)
 	// OnEnd, if set, is called when the wait ends for any reason.

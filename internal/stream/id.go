@@ -35,6 +35,15 @@ func (id ID) Next() (next ID, ok bool) {
 	return id, !id.IsZero()
 }
 
+// NextAt returns the ID for an entry added after id at the given Unix time in
+// milliseconds. It is above id even if the clock has gone back.
+func (id ID) NextAt(now int64) (next ID, ok bool) {
+	if uint64(now) <= id.Ms {
+		return id.Next()
+	}
+	return ID{Ms: uint64(now)}, true
+}
+
 // Prev returns the ID before id, unless id is 0-0.
 func (id ID) Prev() (prev ID, ok bool) {
 	if id.Seq--; id.Seq == math.MaxUint64 {

@@ -135,8 +135,11 @@ func (g Group) Ack(id ID) bool {
 	return true
 }
 
-// LastPendingID returns the highest pending ID. There must be one.
-func (g Group) LastPendingID() ID { return g.byID().key(g.byID().last()) }
+// PendingSpan returns the lowest and highest pending IDs. There must be some.
+func (g Group) PendingSpan() (first, last ID) {
+	x := g.byID()
+	return x.key(x.first()), x.key(x.last())
+}
 
 // PendingFrom yields the pending entries from start upwards in ID order: those
 // that c owns, or all if c is the zero handle. They may be changed in the loop.

@@ -81,7 +81,7 @@ func (d *driver) step() {
 }
 
 func (d *driver) add() {
-	id, _ := d.s.NextID(d.now)
+	id, _ := d.s.History().LastID.NextAt(d.now)
 	text := d.pick("a 1 b x", "a -70000 b y", "a 007 b 12345678901", "a z", "5 6 7 8 a b", "a 1 b "+strings.Repeat("w", d.IntN(70)*d.IntN(70)+1))
 	d.s.Append(id, bytes.Fields([]byte(text)), d.limits)
 	d.m.entries = append(d.m.entries, modelEntry{id, text})

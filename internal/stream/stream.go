@@ -102,16 +102,6 @@ func (s Stream) TreeSize() (keys, nodes int) { return s.nodes().Len(), s.nodes()
 func (s Stream) nodes() rax.Tree  { return rax.In(s.heap, &s.h.nodes) }
 func (s Stream) groups() rax.Tree { return rax.In(s.heap, &s.h.groups) }
 
-// NextID returns the ID for an entry added at the given Unix time in
-// milliseconds. It is above the last ID even if the clock has gone back, and
-// fails only when that is the largest of all.
-func (s Stream) NextID(now int64) (id ID, ok bool) {
-	if last := s.h.history.LastID; uint64(now) <= last.Ms {
-		return last.Next()
-	}
-	return ID{Ms: uint64(now)}, true
-}
-
 // PayloadSize returns the total length of an entry's fields and values.
 func PayloadSize(pairs [][]byte) int {
 	size := 0

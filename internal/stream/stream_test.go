@@ -31,7 +31,6 @@ func TestBytesOfThePackageComment(t *testing.T) {
 }
 
 func TestNextIDNeverGoesBack(t *testing.T) {
-	s := newStream(t)
 	for _, c := range []struct {
 		last, want ID
 		ok         bool
@@ -42,8 +41,7 @@ func TestNextIDNeverGoesBack(t *testing.T) {
 		{ID{900, math.MaxUint64}, ID{901, 0}, true},
 		{MaxID(), ID{}, false},
 	} {
-		s.SetHistory(History{LastID: c.last})
-		if got, ok := s.NextID(100); got != c.want || ok != c.ok {
+		if got, ok := c.last.NextAt(100); got != c.want || ok != c.ok {
 			t.Errorf("after %v: %v, %v", c.last, got, ok)
 		}
 	}
@@ -130,7 +128,7 @@ func FuzzRestoreNode(f *testing.F) {
 		if s.RestoreNode(ID{5, 5}, foreign) != nil {
 			return
 		}
-		if id, ok := s.NextID(0); ok {
+		if id, ok := s.History().LastID.Next(); ok {
 			s.Append(id, words("a b"), Limits{})
 		}
 		for e := range s.Backward() {
