@@ -1,6 +1,10 @@
 package keyspace
 
-import "goredis/zmalloc"
+import (
+	"iter"
+
+	"goredis/zmalloc"
+)
 
 const prefetchBatch = 32
 
@@ -13,6 +17,20 @@ func (db *DB) Prefetch(keys [][]byte) {
 		keys = keys[len(batch):]
 		db.keys.FindAll(batch, nodes[:])
 		db.prefetchBodies(nodes[:len(batch)])
+	}
+}
+
+// Prefetched iterates over keys, prefetching a batch at a time.
+func (db *DB) Prefetched(keys [][]byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for i, key := range keys {
+			if i%prefetchBatch == 0 && len(keys)-i > 1 {
+				db.Prefetch(keys[i:min(i+prefetchBatch, len(keys))])
+			}
+			if !yield(key) {
+				return
+			}
+		}
 	}
 }
 

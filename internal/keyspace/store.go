@@ -28,6 +28,8 @@ type Store struct {
 	// Dirty counts the changes since the start. Expiry and eviction are not counted.
 	Dirty int64
 	Stats Stats
+	// MaxStringSize is the most that a command may grow a string to: proto-max-bulk-len.
+	MaxStringSize int
 
 	// HideExpired makes reads pass over expired keys without deleting them, on a
 	// replica or while writes are paused.
@@ -41,6 +43,8 @@ type Store struct {
 	Changes hook.List[func(*Change)]
 	// Replacements hears that a database has been flushed or swapped.
 	Replacements hook.List[func(Replacement)]
+	// FlushingAll hears that every database is about to be flushed.
+	FlushingAll hook.List[func()]
 
 	access
 	barrier
@@ -70,13 +74,14 @@ type Table struct {
 	deadlines deadline.Queue
 }
 
-// NewStore returns count empty databases.
-func NewStore(env *object.Env, log *effects.Log, count int) *Store {
-	s := &Store{Env: env, Effects: log}
+// NewStore returns a store with no databases yet.
+func NewStore(env *object.Env, log *effects.Log) *Store { return &Store{Env: env, Effects: log} }
+
+// Open creates count empty databases.
+func (s *Store) Open(count int) {
 	for index := range count {
 		s.DBs = append(s.DBs, &DB{s.NewTable(), s, index})
 	}
-	return s
 }
 
 // NewTable returns an empty table that belongs to no database.

@@ -25,6 +25,16 @@ func (s *Store) announce(r Replacement) {
 // Flush empties the database at once. Its memory is freed in slices.
 func (db *DB) Flush() { db.Install(db.Store.NewTable()) }
 
+// FlushAll empties every database.
+func (s *Store) FlushAll() {
+	for flushing := range s.FlushingAll.All() {
+		flushing()
+	}
+	for _, db := range s.DBs {
+		db.Flush()
+	}
+}
+
 // Install replaces the database's keys with those of a table that belongs to no database.
 func (db *DB) Install(t *Table) {
 	s, old := db.Store, db.Table
@@ -38,8 +48,11 @@ func (db *DB) Install(t *Table) {
 
 // Swap exchanges the keys of two databases.
 func (s *Store) Swap(a, b *DB) {
-	a.Table, b.Table = b.Table, a.Table
 	s.Dirty++
+	if a == b {
+		return
+	}
+	a.Table, b.Table = b.Table, a.Table
 	s.announce(Replacement{DB: a, Old: b.Table, Swapped: true})
 	s.announce(Replacement{DB: b, Old: a.Table, Swapped: true})
 }

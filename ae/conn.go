@@ -1,0 +1,221 @@
+package ae
+
+import (
+	"net"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/panjf2000/gnet/v2"
+	"golang.org/x/sys/unix"
+
+	"goredis/internal/chunk"
+)
+
+const (
+	// gnet copies what the socket will not take, without bound, so it gets this much at a time.
+	maxWrite       = 256 << 10
+	maxWriteChunks = 64
+	// One connection writes no more than this before the others get a turn.
+	maxWritesInARow = 4
+
+	// gnet does not say when its buffer has drained, so a full socket is looked at again on a timer.
+	minRetry = 200 * time.Microsecond
+	maxRetry = 50 * time.Millisecond
+)
+
+// Handler receives the events of one connection, on its loop.
+type Handler interface {
+	Opened(c *Conn)
+	// Read gets bytes that die when it returns.
+	Read(data []byte)
+	// Ended says that no more will be read, whichever side closed. The handler must
+	// call [Conn.Close] then or later. Until it does, a peer that has only finished
+	// writing still gets what is sent, as far as its socket has room.
+	Ended()
+}
+
+// Conn is a connection in a loop.
+type Conn struct {
+	loop    *Loop
+	handler Handler
+	socket  gnet.Conn // nil once closed: gnet would write to whoever has the descriptor next
+	linger  int       // a copy of the descriptor after the peer's end of input, or -1
+	closing bool
+
+	queue    [][]byte
+	vector   [][]byte
+	unsent   atomic.Int64
+	buffered int // the part of unsent that gnet holds
+	retry    *Timer
+	patience time.Duration
+}
+
+// Enroll moves a TCP or Unix connection into the loop. It waits for the loop, so
+// it is for other goroutines.
+func (l *Loop) Enroll(conn net.Conn, handler Handler) error {
+	_, err := l.engine.EnrollContext(conn, &Conn{loop: l, handler: handler, linger: -1})
+	return err
+}
+
+// FD returns the descriptor of a connection that has not ended.
+func (c *Conn) FD() int { return c.socket.Fd() }
+
+// Unsent returns the bytes that the system has not yet taken. Any goroutine may call it.
+func (c *Conn) Unsent() int { return int(c.unsent.Load()) }
+
+// Send writes the chunks, now or when there is room. The chunks become the
+// connection's, and the slice of them stays the caller's.
+func (c *Conn) Send(chunks [][]byte) {
+	c.unsent.Add(sizeOf(chunks))
+	c.enqueue(chunks)
+}
+
+// PostSend is [Conn.Send] for other goroutines.
+func (c *Conn) PostSend(chunks [][]byte) {
+	c.unsent.Add(sizeOf(chunks))
+	chunks = slices.Clone(chunks)
+	c.loop.Post(func() { c.enqueue(chunks) })
+}
+
+func sizeOf(chunks [][]byte) (size int64) {
+	for _, b := range chunks {
+		size += int64(len(b))
+	}
+	return size
+}
+
+func (c *Conn) enqueue(chunks [][]byte) {
+	c.queue = append(c.queue, chunks...)
+	c.flush()
+}
+
+func (c *Conn) flush() {
+	for writes := 0; c.socket != nil; writes++ {
+		progressed := c.noteBuffered()
+		switch {
+		case c.buffered > 0:
+			c.retryLater(progressed)
+			return
+		case len(c.queue) == 0:
+			if c.closing {
+				c.Close()
+			}
+			return
+		case writes == maxWritesInARow:
+			c.patience = 0
+			c.retryAfter(0)
+			return
+		}
+		c.writeSome()
+	}
+	c.flushLingering()
+}
+
+// noteBuffered brings the count of gnet's bytes up to date, and reports whether it changed.
+func (c *Conn) noteBuffered() bool {
+	change := c.socket.OutboundBuffered() - c.buffered
+	if change != 0 {
+		c.buffered += change
+		c.unsent.Add(int64(change))
+	}
+	return change != 0
+}
+
+func (c *Conn) writeSome() {
+	n, size := 0, 0
+	for ; n < min(len(c.queue), maxWriteChunks) && size < maxWrite; n++ {
+		size += len(c.queue[n])
+	}
+	// On an error gnet closes the connection, and the handler hears of that.
+	if n == 1 {
+		_, _ = c.socket.Write(c.queue[0])
+	} else {
+		c.vector = append(c.vector[:0], c.queue[:n]...)
+		_, _ = c.socket.Writev(c.vector)
+		clear(c.vector)
+	}
+	c.dequeue(n)
+}
+
+func (c *Conn) dequeue(n int) {
+	c.unsent.Add(-sizeOf(c.queue[:n]))
+	for _, b := range c.queue[:n] {
+		chunk.Put(b)
+	}
+	clear(c.queue[:n])
+	if n == len(c.queue) {
+		c.queue = c.queue[:0]
+	} else {
+		c.queue = c.queue[n:]
+	}
+}
+
+func (c *Conn) retryLater(progressed bool) {
+	if progressed {
+		c.patience = 0
+	} else if c.retry != nil && c.retry.Pending() {
+		return
+	}
+	c.patience = min(max(2*c.patience, minRetry), maxRetry)
+	c.retryAfter(c.patience)
+}
+
+func (c *Conn) retryAfter(delay time.Duration) {
+	if c.retry == nil {
+		c.retry = c.loop.NewTimer(c.flush)
+	}
+	c.retry.Reset(delay)
+}
+
+// lost records that gnet is closing the socket.
+func (c *Conn) lost(peerFinished bool) {
+	if peerFinished && c.socket.OutboundBuffered() == 0 {
+		if fd, err := c.socket.Dup(); err == nil {
+			c.linger = fd
+		}
+	}
+	c.socket = nil
+	c.unsent.Add(int64(-c.buffered))
+	c.buffered = 0
+}
+
+func (c *Conn) flushLingering() {
+	for _, b := range c.queue {
+		if c.linger >= 0 {
+			if n, _ := unix.Write(c.linger, b); n != len(b) {
+				c.stopLingering()
+			}
+		}
+	}
+	c.dequeue(len(c.queue))
+	if c.closing {
+		c.stopLingering()
+	}
+}
+
+func (c *Conn) stopLingering() {
+	if c.linger >= 0 {
+		_ = unix.Close(c.linger)
+		c.linger = -1
+	}
+}
+
+// CloseWhenSent ignores further input, and closes once all output has gone.
+func (c *Conn) CloseWhenSent() {
+	c.closing = true
+	c.flush()
+}
+
+// Close closes the connection now, dropping what has not been sent.
+func (c *Conn) Close() {
+	c.closing = true
+	if c.socket != nil {
+		_ = c.socket.EventLoop().Close(c.socket) // the descriptor is gone either way
+	}
+	c.stopLingering()
+	c.dequeue(len(c.queue))
+	if c.retry != nil {
+		c.retry.Stop()
+	}
+}

@@ -1,0 +1,70 @@
+// Command goredis is a Redis-compatible server.
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
+
+	"goredis/internal/config"
+	"goredis/internal/logging"
+	"goredis/internal/server"
+	"goredis/internal/version"
+)
+
+const usage = `Usage: goredis [/path/to/redis.conf] [--setting value ...]
+       goredis --version | --help
+
+Settings have Redis's names and syntax. The usual ones:
+
+  --port 6379          the TCP port; 0 for none
+  --bind 127.0.0.1     the addresses to listen on; loopback by default
+  --unixsocket PATH    also listen on a Unix socket
+  --dir DIR            where files go
+  --save ""            keep nothing on disk
+  --io-threads N       read, parse and write on N more threads
+  --dict-seed N        make hashing and skiplist levels repeat from run to run
+`
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "goredis:", logging.Printable(err.Error()))
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	if len(args) > 0 {
+		switch args[0] {
+		case "-h", "--help":
+			fmt.Print(usage)
+			return nil
+		case "-v", "--version":
+			fmt.Printf("goredis %s (Redis %s compatible, %s)\n", version.Goredis, version.Redis, runtime.Version())
+			return nil
+		}
+	}
+	return serve(args)
+}
+
+func serve(args []string) error {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGTERM, syscall.SIGINT)
+	s, err := server.Start(server.Options{
+		Configure: func(settings *config.Registry) error { return settings.Load(args) },
+		Log:       os.Stdout,
+	})
+	if err != nil {
+		return err
+	}
+	for {
+		select {
+		case <-signals:
+			_ = s.Shutdown() // as in Redis, a server that cannot save logs why and goes on
+		case <-s.Halted():
+			return s.Close()
+		}
+	}
+}

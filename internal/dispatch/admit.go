@@ -1,0 +1,111 @@
+package dispatch
+
+import (
+	"goredis/internal/client"
+	"goredis/internal/command"
+	"goredis/internal/resp"
+)
+
+// Request is what a [Gate] judges.
+type Request struct {
+	Client  *client.Client
+	Command *command.Command
+	Args    [][]byte
+	// Flags are the command's. For EXEC they stand for the whole transaction.
+	Flags command.Flags
+}
+
+// Gate refuses a request by returning an error. A gate is switched on only while it can refuse.
+type Gate func(r *Request) error
+
+// The ranks of the gates. A request that several would refuse gets the error that Redis gives.
+const (
+	ProtectedRank = iota
+	AuthRank
+	ACLRank
+	MemoryRank
+	DiskRank
+	MinReplicasRank
+	ReadOnlyRank
+	SubscribedRank
+	StaleRank
+	LoadingRank
+	BusyRank
+	ReplicaRank
+	PauseRank
+)
+
+// ErrPostponed is returned by a gate that has suspended the client. The request
+// is offered again when the client is resumed.
+const ErrPostponed = resp.Error("ERR the request is postponed")
+
+const errNotInTransaction = resp.Error("ERR Command not allowed inside a transaction")
+
+// Admit returns the reason why a client may not run a request now, if there is
+// one. cmd is nil if the table has no such command.
+func (d *Dispatcher) Admit(c *client.Client, cmd *command.Command, args [][]byte) error {
+	if cmd == nil {
+		return d.Table.Unknown(args)
+	}
+	c.LastCommand = cmd.FullName
+	if !cmd.Accepts(len(args)) {
+		return cmd.ArityError()
+	}
+	flags := cmd.Flags
+	if c.Is(client.InTransaction) {
+		if cmd.Is(command.NoMulti) {
+			return errNotInTransaction
+		}
+		if isExec(cmd) {
+			flags = d.queues.Of(c).execFlags(flags)
+		}
+	}
+	d.request.Flags = flags
+	if d.Gates.Any() {
+		if err := d.passGates(Request{c, cmd, args, flags}); err != nil {
+			return err
+		}
+	}
+	if flags&command.DenyOOM != 0 && !d.store.Env.Heap.CanAllocate(2*sizeOf(args)) {
+		return command.ErrNoMemory
+	}
+	return nil
+}
+
+func (d *Dispatcher) passGates(r Request) (err error) {
+	d.request = r
+	for gate := range d.Gates.All() {
+		if err = gate(&d.request); err != nil {
+			break
+		}
+	}
+	d.request.Args = nil
+	return err
+}
+
+func sizeOf(args [][]byte) (size int) {
+	const perElement = 32
+	for _, arg := range args {
+		size += len(arg) + perElement
+	}
+	return size
+}
+
+// refuse answers a request that was not admitted, and spoils the transaction that it is in.
+func (d *Dispatcher) refuse(c *client.Client, reply *resp.Writer, cmd *command.Command, args [][]byte, err error) {
+	if cmd == nil && (command.Is(args[0], "post") || command.Is(args[0], "host:")) {
+		// A web page can make a browser send HTTP here, with commands in its body.
+		c.Kill()
+		return
+	}
+	if cmd != nil {
+		cmd.Stats.Rejected++
+	}
+	if cmd != nil && isExec(cmd) {
+		d.EndTransaction(c)
+		err = abortedBecause(err)
+	} else if c.Is(client.InTransaction) {
+		d.queues.Of(c).Spoiled = true
+	}
+	d.WriteError(reply, err)
+}

@@ -1,0 +1,53 @@
+package dispatch
+
+import (
+	"goredis/internal/client"
+	"goredis/internal/command"
+	"goredis/internal/resp"
+)
+
+// Window is how many requests are looked at ahead of running them.
+const Window = 32
+
+// lookahead is the commands and keys of the requests about to run.
+type lookahead struct {
+	commands [Window]*command.Command
+	keys     [Window][]byte
+}
+
+// ExecuteBatch runs a client's requests from index next on, for as long as the
+// client is runnable, and returns the index of the first that it did not take.
+//
+// In a big database a request spends most of its time waiting for memory: for the
+// bucket, the entry and the value in turn. So the keys of a window of requests are
+// fetched together first, and the requests then run from the cache.
+func (d *Dispatcher) ExecuteBatch(c *client.Client, batch *resp.Batch, next int) int {
+	for next < batch.Len() {
+		commands := d.lookAhead(c, batch, next)
+		d.clock.Tick()
+		for _, cmd := range commands {
+			if !c.Runnable() || !d.execute(c, cmd, batch.Args(next)) {
+				return next
+			}
+			next++
+		}
+	}
+	return next
+}
+
+func (d *Dispatcher) lookAhead(c *client.Client, batch *resp.Batch, from int) []*command.Command {
+	commands, keys := d.commands[:min(batch.Len()-from, Window)], d.keys[:0]
+	for i := range commands {
+		args := batch.Args(from + i)
+		cmd := d.Table.Lookup(args)
+		commands[i] = cmd
+		if cmd != nil && cmd.FirstKey != 0 && cmd.FirstKey < len(args) {
+			keys = append(keys, args[cmd.FirstKey])
+		}
+	}
+	if len(keys) > 1 {
+		c.DB.Prefetch(keys)
+	}
+	clear(keys)
+	return commands
+}

@@ -1,0 +1,187 @@
+package network
+
+import (
+	"errors"
+
+	"goredis/ae"
+	"goredis/internal/client"
+)
+
+// maxReplySize bounds the output of one round for one client, so that a request
+// for an absurd reply ends its connection and not the server.
+const maxReplySize = 2 << 30
+
+// connection is a client and its socket. But for its input, the command goroutine owns it.
+type connection struct {
+	network *Network
+	loop    *ae.Loop
+	conn    *ae.Conn
+	client  client.Client
+	backlog []*parcel
+
+	flushQueued, resumeQueued bool
+	drop                      bool // close without sending
+
+	input
+}
+
+func (c *connection) register() {
+	n := c.network
+	n.Stats.Connections++
+	c.client.DB = n.store.DBs[0]
+	c.client.Created = n.loop.Clock.UnixMilli()
+	c.client.LastActive = c.client.Created
+	c.client.Reply.Limit = maxReplySize
+	n.clients.Add(&c.client)
+	if n.stopped {
+		c.client.Kill()
+	}
+}
+
+// received finishes a read of size bytes. p holds what could not be run at once, or is nil.
+func (c *connection) received(size int, p *parcel) {
+	n := c.network
+	n.Stats.Reads++
+	n.Stats.BytesIn += int64(size)
+	c.client.BytesIn += int64(size)
+	if p != nil {
+		c.backlog = append(c.backlog, p)
+		if errors.Is(p.err, errQueryLimit) {
+			c.conclude(p.ending)
+		}
+		c.runBacklog()
+	}
+	if n.Barrier != nil && n.Barrier.Pending() {
+		c.FlushSoon()
+	} else {
+		c.flush()
+	}
+	n.upkeep.KeepUp()
+}
+
+func (c *connection) runBacklog() {
+	done := 0
+	for _, p := range c.backlog {
+		if !c.client.Is(client.Closing) {
+			if p.next = c.network.dispatcher.ExecuteBatch(&c.client, &p.batch, p.next); !c.client.Runnable() {
+				break
+			}
+			c.conclude(p.ending)
+		}
+		c.parceled.Add(int64(-p.batch.Size()))
+		p.batch.Reset()
+		p.next = 0
+		c.network.parcels.Put(p)
+		done++
+	}
+	clear(c.backlog[:done])
+	if c.backlog = c.backlog[done:]; len(c.backlog) == 0 {
+		c.backlog = nil
+	}
+}
+
+// conclude acts on how the input stood, once the requests before that point have run.
+func (c *connection) conclude(end ending) {
+	n, err := c.network, end.err
+	if c.client.Is(client.Closing) {
+		return
+	}
+	if err == nil && end.args > 0 {
+		for check := range n.Unfinished.All() {
+			if err = check(&c.client, end.args, end.bulk); err != nil {
+				break
+			}
+		}
+	}
+	if err == nil && c.client.Is(client.InTransaction) && n.dispatcher.Transaction(&c.client).Size() > n.Options.MaxQueryBuffer {
+		err = errQueryLimit
+	}
+	switch {
+	case errors.Is(err, errQueryLimit):
+		n.Stats.QueryLimitCloses++
+		n.log.Warningf("Closing client %s: %v", c.client.Addr, err)
+		c.client.Kill()
+	case err != nil:
+		n.dispatcher.WriteError(&c.client.Reply, err)
+		c.client.CloseAfterReply()
+	}
+}
+
+func (c *connection) inputEnded() { c.client.CloseAfterReply() }
+
+// flush hands the client's output over, and carries out a close that was asked for.
+func (c *connection) flush() {
+	n, cl := c.network, &c.client
+	if cl.Is(client.Running) {
+		return // a long command is in the middle of its reply
+	}
+	if cl.Reply.Len() > 0 && !c.drop {
+		for check := range n.Flushing.All() {
+			check(cl)
+		}
+		if cl.Reply.Overflowed() {
+			n.log.Warningf("Closing client %s: its reply passed the limit of %d bytes", cl.Addr, cl.Reply.Limit)
+			cl.Kill()
+		}
+	}
+	if size := int64(cl.Reply.Len()); size > 0 && !c.drop {
+		n.Stats.Writes++
+		n.Stats.BytesOut += size
+		cl.BytesOut += size
+		if n.chunks = cl.Reply.Take(n.chunks[:0]); c.threaded() {
+			c.conn.PostSend(n.chunks)
+		} else {
+			c.conn.Send(n.chunks)
+		}
+		clear(n.chunks)
+	}
+	if cl.Is(client.Closing) {
+		c.close()
+	}
+}
+
+func (c *connection) close() {
+	if !c.client.Is(client.Closed) {
+		c.network.clients.Remove(&c.client)
+	}
+	c.client.Reply.Drop()
+	c.backlog = nil
+	closeSocket := c.conn.CloseWhenSent
+	if c.drop {
+		closeSocket = c.conn.Close
+	}
+	if c.threaded() {
+		c.loop.Post(closeSocket)
+	} else {
+		closeSocket()
+	}
+}
+
+// FlushSoon implements [client.Link].
+func (c *connection) FlushSoon() {
+	if n := c.network; !c.flushQueued {
+		c.flushQueued = true
+		n.toFlush = append(n.toFlush, c)
+		n.endOfRound.Schedule()
+	}
+}
+
+// ResumeSoon implements [client.Link].
+func (c *connection) ResumeSoon() {
+	if n := c.network; !c.resumeQueued {
+		c.resumeQueued = true
+		n.toResume = append(n.toResume, c)
+		n.endOfRound.Schedule()
+	}
+}
+
+// CloseSoon implements [client.Link].
+func (c *connection) CloseSoon(drain bool) {
+	c.drop = c.drop || !drain
+	c.FlushSoon()
+}
+
+// Buffered implements [client.Link].
+func (c *connection) Buffered() (input, output int) {
+	return int(c.unfinished.Load() + c.parceled.Load()), c.conn.Unsent()
+}

@@ -1,0 +1,197 @@
+// Package network joins sockets to the dispatcher: it accepts connections, parses
+// their requests, holds those of suspended clients, and sends the replies.
+//
+// By default the command goroutine's own loop does all of that. With I/O threads,
+// other loops read, parse and write, and pass whole batches to and from it.
+package network
+
+import (
+	"errors"
+	"math"
+	"net"
+	"sync"
+	"sync/atomic"
+
+	"goredis/ae"
+	"goredis/internal/client"
+	"goredis/internal/config"
+	"goredis/internal/dispatch"
+	"goredis/internal/hook"
+	"goredis/internal/keyspace"
+	"goredis/internal/logging"
+	"goredis/internal/resp"
+	"goredis/internal/upkeep"
+)
+
+// Barrier is something that must happen before replies may leave, such as writing the AOF.
+type Barrier interface {
+	// Pending reports whether replies must wait for the end of the round.
+	Pending() bool
+	// Clear does the round's work, and reports whether replies may now leave. If
+	// not, its owner calls [Network.FlushSoon] when they may.
+	Clear() bool
+}
+
+// Network is a server's connections.
+type Network struct {
+	Options Options
+	Stats   Stats
+	// Barrier, if set, holds replies back.
+	Barrier Barrier
+	// Flushing sees each client whose output is about to be handed over. It may kill the client.
+	Flushing hook.List[func(c *client.Client)]
+	// Unfinished sees a client whose input stops in the middle of a request, with the
+	// sizes that the request has announced. An error is a protocol error.
+	Unfinished hook.List[func(c *client.Client, args, bulk int) error]
+
+	loop       *ae.Loop
+	dispatcher *dispatch.Dispatcher
+	clients    *client.Registry
+	store      *keyspace.Store
+	upkeep     *upkeep.Runner
+	log        *logging.Logger
+
+	ioLoops    []*ae.Loop
+	nextLoop   atomic.Uint64
+	maxBulk    atomic.Int64
+	maxQueries atomic.Int64
+	listeners  []net.Listener
+	accepting  sync.WaitGroup
+	parcels    sync.Pool
+
+	batch             resp.Batch // for the command goroutine's own parsing
+	chunks            [][]byte
+	toResume, toFlush []*connection
+	endOfRound        *ae.Task
+	stopped           bool
+}
+
+// Options are the settings of the network.
+type Options struct {
+	Port           int
+	Bind           []string
+	UnixSocket     string
+	UnixSocketPerm uint32
+	IOThreads      int
+	MaxBulk        int
+	MaxQueryBuffer int
+	// AnyPort makes port 0 choose a free port, where in Redis it turns TCP off.
+	AnyPort bool
+}
+
+// Stats are the network's counters.
+type Stats struct {
+	Connections       int64
+	BytesIn, BytesOut int64
+	Reads, Writes     int64
+	QueryLimitCloses  int64
+}
+
+// New returns a network that is not yet listening.
+func New(loop *ae.Loop, d *dispatch.Dispatcher, clients *client.Registry, store *keyspace.Store,
+	background *upkeep.Runner, log *logging.Logger,
+) *Network {
+	n := &Network{loop: loop, dispatcher: d, clients: clients, store: store, upkeep: background, log: log}
+	n.Options = Options{Port: 6379, Bind: []string{"127.0.0.1", "-::1"}, IOThreads: 1, MaxBulk: resp.DefaultMaxBulk, MaxQueryBuffer: 1 << 30}
+	n.parcels.New = func() any { return new(parcel) }
+	n.endOfRound = loop.NewTask(n.finishRound)
+	return n
+}
+
+// Declare registers the network's settings.
+func (n *Network) Declare(r *config.Registry) {
+	o := &n.Options
+	n.declareAddresses(r)
+	r.Int("io-threads", &o.IOThreads, 1, 128).Immutable()
+	r.Bytes("proto-max-bulk-len", &o.MaxBulk, 1<<20, math.MaxInt64).OnChange(n.shareLimits)
+	r.Bytes("client-query-buffer-limit", &o.MaxQueryBuffer, 1<<20, math.MaxInt64).OnChange(n.shareLimits)
+}
+
+// shareLimits copies the limits to where I/O threads may read them.
+func (n *Network) shareLimits() error {
+	const maxElement = 1<<32 - 1 // what the encodings' length fields hold
+	n.maxBulk.Store(int64(min(n.Options.MaxBulk, maxElement)))
+	n.maxQueries.Store(int64(n.Options.MaxQueryBuffer))
+	n.store.MaxStringSize = n.Options.MaxBulk
+	return nil
+}
+
+// Start begins to accept connections on the sockets of [Network.Listen]. The
+// command goroutine's loop must be running.
+func (n *Network) Start() error {
+	for n.Options.IOThreads > 1 && len(n.ioLoops) < n.Options.IOThreads {
+		loop := ae.New()
+		n.ioLoops = append(n.ioLoops, loop)
+		if err := loop.Start(); err != nil {
+			return err
+		}
+	}
+	for _, listener := range n.listeners {
+		n.Serve(listener, func(conn net.Conn) error { return n.Adopt(conn, conn.RemoteAddr(), conn.LocalAddr()) })
+	}
+	return nil
+}
+
+// Adopt makes a client of a TCP or Unix connection. It waits for a loop, so it is for other goroutines.
+func (n *Network) Adopt(conn net.Conn, remote, local net.Addr) error {
+	c := &connection{network: n, loop: n.loop}
+	c.client = client.Client{Link: c, Addr: remote.String(), LocalAddr: local.String()}
+	if _, isUnix := local.(*net.UnixAddr); isUnix {
+		c.client.Addr, c.client.LocalAddr = local.String()+":0", local.String()+":0"
+		c.client.Flags |= client.UnixSocket
+	}
+	if len(n.ioLoops) > 0 {
+		c.loop = n.ioLoops[n.nextLoop.Add(1)%uint64(len(n.ioLoops))]
+	}
+	return c.loop.Enroll(conn, c)
+}
+
+// Halt sends the replies that are ready, closes every client, and runs no more requests.
+func (n *Network) Halt() {
+	n.stopped = true
+	for _, c := range n.clients.All() {
+		c.CloseAfterReply()
+	}
+	n.finishRound()
+}
+
+// Close stops the listeners and the I/O threads. It is for another goroutine,
+// while the command goroutine's loop still runs.
+func (n *Network) Close() error {
+	var errs []error
+	for _, listener := range n.listeners {
+		errs = append(errs, listener.Close())
+	}
+	n.accepting.Wait()
+	for _, loop := range n.ioLoops {
+		loop.Do(func() {}) // lets the last replies out
+		errs = append(errs, loop.Stop())
+	}
+	return errors.Join(errs...)
+}
+
+// FlushSoon has the replies that the barrier held looked at again.
+func (n *Network) FlushSoon() { n.endOfRound.Schedule() }
+
+// finishRound goes on with the clients that were resumed, and sends the replies that had to wait.
+func (n *Network) finishRound() {
+	for i := 0; i < len(n.toResume); i++ {
+		c := n.toResume[i]
+		c.resumeQueued = false
+		c.runBacklog()
+		c.FlushSoon()
+	}
+	clear(n.toResume)
+	n.toResume = n.toResume[:0]
+
+	if n.Barrier != nil && !n.Barrier.Clear() {
+		return
+	}
+	for i := 0; i < len(n.toFlush); i++ {
+		c := n.toFlush[i]
+		c.flushQueued = false
+		c.flush()
+	}
+	clear(n.toFlush)
+	n.toFlush = n.toFlush[:0]
+}

@@ -1,0 +1,74 @@
+package server
+
+import (
+	"math"
+
+	"goredis/dict"
+	"goredis/internal/command"
+)
+
+// What one step of upkeep does, sized to take a few tens of microseconds.
+const (
+	expiriesPerStep = 64
+	bucketsPerStep  = 512
+	freesPerStep    = 1024
+
+	// So much freed memory is kept for reuse while commands are arriving.
+	retainedWhileBusy = 8 << 20
+)
+
+func (s *Server) wireKeyspace() {
+	s.declareLimits()
+
+	databases, seed := 16, 0
+	s.settings.Int("databases", &databases, 1, 1<<16).Immutable()
+	seeded := s.settings.Int("dict-seed", &seed, 0, math.MaxInt64).Immutable()
+	s.onConfigured = append(s.onConfigured, func() error {
+		if seeded.WasSet() {
+			*s.store.Env.Dicts = *dict.NewSeededEnv(s.heap, uint64(seed))
+		}
+		s.store.Open(databases)
+		return nil
+	})
+
+	activeExpiry, activeRehashing := true, true
+	s.settings.Bool("activerehashing", &activeRehashing)
+	s.debug.Add(&command.Spec{
+		Name: "set-active-expire", Syntax: "enabled", Summary: "Turns the background deletion of expired keys on or off.",
+		Run: func(c *command.Call) error {
+			activeExpiry = !c.Is(2, "0")
+			return c.Reply.OK()
+		},
+	})
+	s.upkeep.Add(func() bool {
+		defer s.dispatcher.EndUpkeep()
+		return activeExpiry && s.store.ExpireSome(expiriesPerStep)
+	})
+	s.upkeep.Add(func() bool { return activeRehashing && s.store.Rehash(bucketsPerStep) })
+
+	var commandsAtLastTrim int64
+	s.upkeep.Add(func() bool {
+		keep := 0
+		if commands := s.dispatcher.Stats.Commands; commands != commandsAtLastTrim {
+			keep, commandsAtLastTrim = retainedWhileBusy, commands
+		}
+		return s.store.Reclaim(freesPerStep) || s.heap.Trim(keep)
+	})
+}
+
+func (s *Server) declareLimits() {
+	const most = math.MaxInt64
+	r, limits := s.settings, s.store.Env.Limits
+	r.Int("list-max-listpack-size", &limits.ListMaxListpackSize, math.MinInt32, math.MaxInt32).Alias("list-max-ziplist-size")
+	r.Int("list-compress-depth", &limits.ListCompressDepth, 0, math.MaxInt32)
+	r.Int("hash-max-listpack-entries", &limits.HashMaxListpackEntries, 0, most).Alias("hash-max-ziplist-entries")
+	r.Bytes("hash-max-listpack-value", &limits.HashMaxListpackValue, 0, most).Alias("hash-max-ziplist-value")
+	r.Int("set-max-intset-entries", &limits.SetMaxIntsetEntries, 0, most)
+	r.Int("set-max-listpack-entries", &limits.SetMaxListpackEntries, 0, most)
+	r.Int("set-max-listpack-value", &limits.SetMaxListpackValue, 0, most)
+	r.Int("zset-max-listpack-entries", &limits.ZsetMaxListpackEntries, 0, most).Alias("zset-max-ziplist-entries")
+	r.Bytes("zset-max-listpack-value", &limits.ZsetMaxListpackValue, 0, most).Alias("zset-max-ziplist-value")
+	r.Bytes("stream-node-max-bytes", &limits.StreamNodeMaxBytes, 0, most)
+	r.Int("stream-node-max-entries", &limits.StreamNodeMaxEntries, 0, most)
+	r.Bytes("hll-sparse-max-bytes", &limits.HLLSparseMaxBytes, 0, most)
+}
