@@ -1,7 +1,12 @@
 package server
 
 import (
+	"goredis/internal/commands/geo"
 	"goredis/internal/commands/keys"
+	"goredis/internal/commands/lists"
+	"goredis/internal/commands/sorting"
+	"goredis/internal/commands/streams"
+	"goredis/internal/commands/zsets"
 )
 
 func (s *Server) wire() {
@@ -10,10 +15,16 @@ func (s *Server) wire() {
 	s.wireNetwork()
 	s.wireInfo()
 	s.wireDataCommands()
+	s.wirePersistence()
 }
 
 func (s *Server) wireDataCommands() {
 	s.dispatcher.Table.Add(
+		geo.Family(),
 		keys.Family(),
+		lists.Family(),
+		sorting.Family(),
+		streams.Family(),
+		zsets.Family(),
 	)
 }
