@@ -44,15 +44,16 @@ func changed(c *command.Call, key []byte, event string, count int) {
 	c.DB.ChangedMany(key, keyspace.ListEvent, event, count)
 }
 
-func replyElement(w *resp.Writer, e listpack.Entry) error {
+func replyElement(w *resp.Writer, e listpack.Entry) {
 	if e.IsInt() {
-		return w.BulkInt(e.Int())
+		w.BulkInt(e.Int())
+	} else {
+		w.Bulk(e.Str())
 	}
-	return w.Bulk(e.Str())
 }
 
 // replyRange writes the elements of [object.List.EachRun], with no array header.
-func replyRange(w *resp.Writer, list object.List, index, count int, from object.End) error {
+func replyRange(w *resp.Writer, list object.List, index, count int, from object.End) {
 	list.EachRun(index, count, from, func(run quicklist.Run) bool {
 		if run.Count == 1 {
 			replyElement(w, run.First())
@@ -61,5 +62,4 @@ func replyRange(w *resp.Writer, list object.List, index, count int, from object.
 		}
 		return !w.Overflowed()
 	})
-	return nil
 }

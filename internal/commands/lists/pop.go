@@ -1,19 +1,11 @@
 package lists
 
 import (
-	"math"
-
 	"goredis/internal/command"
-	"goredis/internal/resp"
 	"goredis/object"
 )
 
-const (
-	errNoKeys  = resp.Error("ERR numkeys should be greater than 0")
-	errNoCount = resp.Error("ERR count should be greater than 0")
-
-	popKey = command.Delete | command.Access
-)
+const popKey = command.Delete | command.Access
 
 var (
 	lpop  = popSpec("lpop", "Removes and returns the first elements of a list.", object.Front)
@@ -88,76 +80,36 @@ var lmpop = command.Spec{
 	Name: "lmpop", Syntax: "numkeys key [key ...] <LEFT | RIGHT> [COUNT count]",
 	Summary: "Pops elements from the first list that exists.",
 	Flags:   command.Write, Keys: command.KeysCountedAt(1, popKey),
-	Run: func(c *command.Call) error {
-		request, err := parseMultiPop(c, 1)
-		if err != nil {
-			return err
-		}
-		if served, err := request.serve(c); served || err != nil {
-			return err
-		}
-		return c.Reply.NullArray()
-	},
+	Run: multiPop,
 }
 
 var blmpop = command.Spec{
 	Name: "blmpop", Syntax: "timeout numkeys key [key ...] <LEFT | RIGHT> [COUNT count]",
 	Summary: "Pops elements from the first list that exists, or waits for one.",
 	Flags:   command.Write | command.Blocking, Keys: command.KeysCountedAt(2, popKey),
-	Run: func(c *command.Call) error {
-		request, err := parseMultiPop(c, 2)
-		if err != nil {
-			return err
-		}
-		deadline, err := c.TimeoutSeconds(1)
-		if err != nil {
-			return err
-		}
-		if served, err := request.serve(c); served || err != nil {
-			return err
-		}
-		return await(c, request.keys, deadline)
-	},
+	Run: multiPop,
 }
 
-// multiPop is a request of LMPOP or BLMPOP.
-type multiPop struct {
-	keys  [][]byte
-	end   object.End
-	count int64
-}
-
-func parseMultiPop(c *command.Call, numKeysAt int) (request multiPop, err error) {
-	numKeys, err := c.IntBetween(numKeysAt, 1, math.MaxInt64, errNoKeys)
+func multiPop(c *command.Call) error {
+	blocking := c.Command.Is(command.Blocking)
+	pop, err := c.MultiPop(blocking, "left", "right")
 	if err != nil {
-		return request, err
+		return err
 	}
-	endAt := numKeysAt + 1 + int(min(numKeys, int64(len(c.Args))))
-	if request.end, err = parseEnd(c, endAt); err != nil {
-		return request, err
+	key, list, err := firstList(c, pop.Keys)
+	switch {
+	case err != nil:
+		return err
+	case !list.Exists() && blocking:
+		return await(c, pop.Keys, pop.Deadline)
+	case !list.Exists():
+		return c.Reply.NullArray()
 	}
-	request.keys, request.count = c.Args[numKeysAt+1:endAt], 1
-	next := endAt + 1
-	if next+1 < len(c.Args) && c.Is(next, "count") {
-		request.count, err = c.IntBetween(next+1, 1, math.MaxInt64, errNoCount)
-		next += 2
-	}
-	if err == nil && next != len(c.Args) {
-		err = command.ErrSyntax
-	}
-	return request, err
-}
-
-func (m multiPop) serve(c *command.Call) (served bool, err error) {
-	key, list, err := firstList(c, m.keys)
-	if !list.Exists() {
-		return false, err
-	}
-	count := min(m.count, int64(list.Len()))
-	c.Rewrite(byEnd(m.end, "LPOP", "RPOP")).Bytes(key).Int(count)
+	end, count := object.End(pop.Second), min(pop.Count, list.Len())
+	c.Rewrite(byEnd(end, "LPOP", "RPOP")).Bytes(key).Int(int64(count))
 	c.Reply.Array(2)
 	c.Reply.Bulk(key)
-	return true, popMany(c, key, list, m.end, int(count))
+	return popMany(c, key, list, end, count)
 }
 
 // firstList looks up the first of keys that exists, for writing.

@@ -41,7 +41,8 @@ var lindex = command.Spec{
 		if err != nil || index < 0 || index >= list.Len() {
 			return c.Reply.NullOr(err)
 		}
-		return replyRange(c.Reply, list, index, 1, object.Front)
+		replyRange(c.Reply, list, index, 1, object.Front)
+		return nil
 	},
 }
 
@@ -77,7 +78,8 @@ var lrange = command.Spec{
 		}
 		index, count := command.IndexRange(start, stop, list.Len())
 		c.Reply.Array(count)
-		return replyRange(c.Reply, list, index, count, object.Front)
+		replyRange(c.Reply, list, index, count, object.Front)
+		return nil
 	},
 }
 
