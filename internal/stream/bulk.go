@@ -8,8 +8,6 @@ func (e *Entry) AppendBulks(dst []byte) []byte {
 	if e.flags&sameFieldsFlag == 0 {
 		return e.lp.AppendBulks(dst, e.dataAt, 2*e.fields, 0)
 	}
-	for field, value := range e.Pairs() {
-		dst = value.AppendBulk(field.AppendBulk(dst))
-	}
+	dst, e.lengthAt = e.lp.AppendZipped(dst, e.fieldsAt, e.dataAt, e.fields)
 	return dst
 }

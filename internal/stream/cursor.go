@@ -16,6 +16,7 @@ type Entry struct {
 	at       listpack.Pos
 	dataAt   listpack.Pos // the values, mixed with the fields unless sameFieldsFlag is set
 	fieldsAt listpack.Pos // the master entry's fields, if it is
+	lengthAt listpack.Pos // the last element, once a reading has found it
 	fields   int
 	flags    byte
 }
@@ -27,6 +28,12 @@ func (e *Entry) isLive() bool { return e.flags&tombstoneFlag == 0 }
 
 // after returns the offset of the next entry in the node, or None.
 func (e *Entry) after() listpack.Pos {
+	if e.lengthAt != listpack.None {
+		if _, next := readInt(e.lp, e.lengthAt); next != e.lp.End() {
+			return next
+		}
+		return listpack.None
+	}
 	if e.flags&sameFieldsFlag != 0 {
 		return e.lp.Skip(e.dataAt, e.fields+1)
 	}

@@ -196,7 +196,7 @@ func (n *node) idAt(lp listpack.View, at listpack.Pos) (ID, listpack.Pos) {
 
 // read decodes the entry at an offset into e.
 func (n *node) read(lp listpack.View, at listpack.Pos, e *Entry) {
-	e.lp, e.at, e.flags = lp, at, lp[at]
+	e.lp, e.at, e.lengthAt, e.flags = lp, at, listpack.None, lp[at]
 	e.ID, e.dataAt = n.idAt(lp, at)
 	if e.flags&sameFieldsFlag != 0 {
 		e.fields, e.fieldsAt = int(n.fields), listpack.Pos(n.fieldsAt)

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"goredis/listpack"
@@ -143,4 +145,41 @@ func FuzzRestoreNode(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestIDText(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	check := func(n uint64) {
+		if got, want := (ID{n, n - 1}).String(), fmt.Sprintf("%d-%d", n, n-1); got != want {
+			t.Fatalf("got %s, want %s", got, want)
+		}
+	}
+	for n := range uint64(10000) {
+		check(n * 10001)
+		check(r.Uint64() >> r.IntN(64))
+	}
+	for n := uint64(1); n < 1e19; n *= 10 {
+		check(10 * n)
+	}
+}
+
+func TestAppendBulks(t *testing.T) {
+	s := newStream(t)
+	long := strings.Repeat("x", 70)
+	var want, got []byte
+	for i, text := range []string{"a 1 7 b", "a two 7 " + long, "a -300 7 0123456789x", "other " + long, "a x 7 y"} {
+		s.Append(ID{uint64(i), 1}, words(text), Limits{})
+		for _, word := range words(text) {
+			want = fmt.Appendf(want, "$%d\r\n%s\r\n", len(word), word)
+		}
+	}
+	for _, room := range []int{0, 1000} {
+		got = make([]byte, 0, room)
+		for e := range s.All() {
+			got = e.AppendBulks(got)
+		}
+		if !bytes.Equal(got, want) {
+			t.Errorf("got  %q\nwant %q", got, want)
+		}
+	}
 }

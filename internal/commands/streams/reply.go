@@ -9,8 +9,15 @@ import (
 const bulkIDSize = len("$41\r\n\r\n") + stream.MaxIDText
 
 func appendBulkID(dst []byte, id stream.ID) []byte {
-	var text [stream.MaxIDText]byte
-	return resp.AppendBulk(dst, id.Append(text[:0]))
+	// An ID from the clock has a two-digit length, so room is left for that.
+	start := len(dst)
+	dst = append(id.Append(append(dst, "$00\r\n"...)), '\r', '\n')
+	n := byte(len(dst) - start - len("$00\r\n\r\n"))
+	dst[start+1], dst[start+2] = '0'+n/10, '0'+n%10
+	if n < 10 {
+		return append(dst[:start+1], dst[start+2:]...)
+	}
+	return dst
 }
 
 func replyID(w *resp.Writer, id stream.ID) error {
@@ -27,8 +34,15 @@ func replyDelivery(w *resp.Writer, e *stream.Entry, idle, deliveries int64) {
 	w.Int64(deliveries)
 }
 
-func replyEntryAmong(w *resp.Writer, e *stream.Entry, elements int) {
-	w.Array(elements)
+func replyEntryAmong(w *resp.Writer, e *stream.Entry, elements byte) {
+	if w.Target == nil { // the output is RESP, so the whole entry can go in one run
+		w.Bulks(2*bulkIDSize+e.BulksSize(), func(dst []byte) []byte {
+			dst = appendBulkID(append(dst, '*', '0'+elements, '\r', '\n'), e.ID)
+			return e.AppendBulks(resp.AppendHeader(dst, '*', int64(2*e.Len())))
+		})
+		return
+	}
+	w.Array(int(elements))
 	replyID(w, e.ID)
 	w.Array(2 * e.Len())
 	w.Bulks(e.BulksSize(), func(dst []byte) []byte { return e.AppendBulks(dst) })
