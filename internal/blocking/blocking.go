@@ -26,6 +26,7 @@ type waiter struct {
 	wait    command.Wait
 	places  []place
 	timer   *ae.Timer
+	retry   *ae.Timer
 }
 
 // place is a waiter's place in the line for one key.
@@ -49,6 +50,9 @@ type line struct {
 
 // Manager holds the blocked clients.
 type Manager struct {
+	// OnRetryDue must call [Manager.Serve], as no request is running that would.
+	OnRetryDue func()
+
 	loop      *ae.Loop
 	waiters   client.Slot[waiter]
 	lines     map[lineID]*line
@@ -92,14 +96,34 @@ func (m *Manager) Block(call *command.Call) {
 		if w.timer == nil {
 			w.timer = m.loop.NewTimer(func() { m.TimeOut(c) })
 		}
-		// The request's clock was rounded down, so the wait is rounded up.
-		millis := min(w.wait.Deadline-call.DB.Now(), math.MaxInt64/int64(time.Millisecond)-1) + 1
-		w.timer.Reset(time.Duration(millis) * time.Millisecond)
+		w.timer.Reset(until(w.wait.Deadline, call))
 		m.timed++
 	}
 	m.blocked++
 	c.Mark(client.Blocked, true)
 	c.Suspend()
+}
+
+// until rounds the wait up, as the request's clock was rounded down.
+func until(unixMillis int64, call *command.Call) time.Duration {
+	millis := min(unixMillis-call.DB.Now(), math.MaxInt64/int64(time.Millisecond)-1) + 1
+	return time.Duration(millis) * time.Millisecond
+}
+
+// ScheduleRetry sees to the [command.Wait.RetryAt] of a call that has blocked,
+// for the first time or again.
+func (m *Manager) ScheduleRetry(call *command.Call) {
+	if call.Wait.RetryAt == 0 {
+		return
+	}
+	w := m.waiters.Of(call.Client)
+	if w.retry == nil {
+		w.retry = m.loop.NewTimer(func() {
+			m.markReady(w.places[0].line)
+			m.OnRetryDue()
+		})
+	}
+	w.retry.Reset(until(call.Wait.RetryAt, call))
 }
 
 func (m *Manager) join(w *waiter, db *keyspace.DB, key []byte) {
@@ -158,6 +182,9 @@ func (m *Manager) Release(c *client.Client) {
 	if w.wait.Deadline != 0 {
 		w.timer.Stop()
 		m.timed--
+	}
+	if w.retry != nil {
+		w.retry.Stop()
 	}
 	if w.wait.OnEnd != nil {
 		w.wait.OnEnd()

@@ -52,6 +52,11 @@ type Dispatcher struct {
 func New(loop *ae.Loop, store *keyspace.Store, clients *client.Registry, blocked *blocking.Manager) *Dispatcher {
 	d := &Dispatcher{Table: new(command.Table), store: store, clock: loop.Clock, blocking: blocked}
 	d.retry = d.retryBlocked
+	blocked.OnRetryDue = func() {
+		if d.BeginUpkeep() {
+			d.EndUpkeep()
+		}
+	}
 	d.queues = client.NewSlot[Transaction](clients)
 	clients.Reset.Add(d.EndTransaction)
 	d.resume = loop.NewTask(d.resumeLong)
@@ -156,6 +161,7 @@ func (d *Dispatcher) Run(c *client.Client, reply *resp.Writer, cmd *command.Comm
 		if !d.retrying {
 			d.blocking.Block(call)
 		}
+		d.blocking.ScheduleRetry(call)
 		call.Wait = command.Wait{}
 	} else {
 		if err != nil {

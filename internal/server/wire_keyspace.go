@@ -5,6 +5,7 @@ import (
 
 	"goredis/dict"
 	"goredis/internal/command"
+	"goredis/internal/stream"
 )
 
 // What one step of upkeep does, sized to take a few tens of microseconds.
@@ -70,5 +71,7 @@ func (s *Server) declareLimits() {
 	r.Bytes("zset-max-listpack-value", &limits.ZsetMaxListpackValue, 0, most).Alias("zset-max-ziplist-value")
 	r.Bytes("stream-node-max-bytes", &limits.StreamNodeMaxBytes, 0, most)
 	r.Int("stream-node-max-entries", &limits.StreamNodeMaxEntries, 0, most)
+	r.Int("stream-idmp-duration", &limits.StreamIdmpDuration, 1, stream.MaxWindowSeconds)
+	r.Int("stream-idmp-maxsize", &limits.StreamIdmpMaxsize, 1, stream.MaxWindowSize)
 	r.Bytes("hll-sparse-max-bytes", &limits.HLLSparseMaxBytes, 0, most)
 }

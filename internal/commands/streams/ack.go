@@ -34,7 +34,8 @@ var xack = command.Spec{
 				acked++
 			}
 		}
-		return replyPendingChanges(c, acked)
+		changedBookkeeping(c, acked)
+		return c.Reply.Int(acked)
 	},
 }
 
@@ -59,16 +60,12 @@ var xnack = command.Spec{
 				released++
 			}
 		}
-		return replyPendingChanges(c, released)
+		changedBookkeeping(c, released)
+		if released > 0 {
+			c.DB.Notify(c.Args[1], 0, "") // for the clients that are blocked in a CLAIM
+		}
+		return c.Reply.Int(released)
 	},
-}
-
-func replyPendingChanges(c *command.Call, n int) error {
-	if n > 0 {
-		changedBookkeeping(c, c.Args[1], "")
-		c.DB.Store.Dirty += int64(n - 1)
-	}
-	return c.Reply.Int(n)
 }
 
 type nackOptions struct {

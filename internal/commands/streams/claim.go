@@ -145,7 +145,7 @@ func claim(c *command.Call) error {
 		d.recordPosition(c)
 	}
 	if changed {
-		changedBookkeeping(c, d.key, "")
+		changedBookkeeping(c, 1)
 	}
 	return c.Reply.End(list, n)
 }
@@ -195,7 +195,7 @@ func autoClaim(c *command.Call) error {
 	}
 	c.Scratch = claimed
 	if claimed.len()+dropped.len() > 0 {
-		changedBookkeeping(c, d.key, "")
+		changedBookkeeping(c, 1)
 	}
 
 	c.Reply.Array(3)

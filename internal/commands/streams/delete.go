@@ -121,6 +121,6 @@ func reportDeletions(c *command.Call, deleted int, acked bool) {
 		c.DB.Changed(c.Args[1], keyspace.StreamEvent, "xdel")
 		c.DB.Store.Dirty += int64(deleted - 1)
 	} else if acked {
-		changedBookkeeping(c, c.Args[1], "")
+		changedBookkeeping(c, 1)
 	}
 }

@@ -25,7 +25,7 @@ func newDelivery(c *command.Call, key []byte, s stream.Stream, g stream.Group, c
 	c.Rewritten = true
 	d := delivery{key: key, stream: s, group: g, lastID: g.LastID()}
 	if d.consumer, d.isNew = g.SeeConsumer(consumer, c.DB.Now()); d.isNew {
-		changedBookkeeping(c, key, "xgroup-createconsumer")
+		announceBookkeeping(c, key, "xgroup-createconsumer")
 	}
 	return d
 }

@@ -129,7 +129,7 @@ func createGroup(c *command.Call) error {
 	if _, created := s.CreateGroup(c.Args[3], id, entriesRead); !created {
 		return errGroupExists
 	}
-	changedBookkeeping(c, key, "xgroup-create")
+	announceBookkeeping(c, key, "xgroup-create")
 	return c.Reply.OK()
 }
 
@@ -153,7 +153,7 @@ func moveGroup(c *command.Call) error {
 		return err
 	}
 	g.SetPosition(o.position(c, s, id))
-	changedBookkeeping(c, c.Args[2], "xgroup-setid")
+	announceBookkeeping(c, c.Args[2], "xgroup-setid")
 	return c.Reply.OK()
 }
 
@@ -165,7 +165,7 @@ func destroyGroup(c *command.Call) error {
 	g, found := s.Group(c.Args[3])
 	if found {
 		g.Destroy()
-		changedBookkeeping(c, c.Args[2], "xgroup-destroy")
+		announceBookkeeping(c, c.Args[2], "xgroup-destroy")
 	}
 	return c.Reply.Flag(found)
 }
@@ -179,7 +179,7 @@ func createConsumer(c *command.Call) error {
 	_, found := g.Consumer(c.Args[4])
 	if !found {
 		g.SeeConsumer(c.Args[4], c.DB.Now())
-		changedBookkeeping(c, c.Args[2], "xgroup-createconsumer")
+		announceBookkeeping(c, c.Args[2], "xgroup-createconsumer")
 	}
 	return c.Reply.Flag(!found)
 }
@@ -196,6 +196,6 @@ func deleteConsumer(c *command.Call) error {
 	}
 	owned := consumer.State().Pending
 	g.DeleteConsumer(consumer)
-	changedBookkeeping(c, c.Args[2], "xgroup-delconsumer")
+	announceBookkeeping(c, c.Args[2], "xgroup-delconsumer")
 	return c.Reply.Int(owned)
 }

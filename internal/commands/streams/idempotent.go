@@ -65,7 +65,7 @@ func (a *attempt) recognise(c *command.Call, s stream.Stream) (id stream.ID, ret
 		return id, false
 	}
 	s.SetDedupCounts(s.Dedup().Added, s.Dedup().Duplicates+1)
-	changedBookkeeping(c, c.Args[1], "")
+	changedBookkeeping(c, 1)
 	return id, true
 }
 
@@ -112,7 +112,7 @@ var xidmprecord = command.Spec{
 		switch recorded, found := s.Receipt(producer, iid, c.DB.Now()); {
 		case !found:
 			s.AddReceipt(producer, iid, id)
-			changedBookkeeping(c, key, "")
+			changedBookkeeping(c, 1)
 		case recorded != id:
 			return errReceiptConflict
 		}
@@ -147,7 +147,7 @@ var xcfgset = command.Spec{
 			return err
 		}
 		if s.SetWindow(stream.Window{Seconds: cmp.Or(w.Seconds, s.Dedup().Seconds), Size: cmp.Or(w.Size, s.Dedup().Size)}) {
-			changedBookkeeping(c, c.Args[1], "")
+			changedBookkeeping(c, 1)
 		}
 		return c.Reply.OK()
 	},

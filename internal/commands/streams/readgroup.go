@@ -147,7 +147,7 @@ func (d *delivery) serve(c *command.Call, o *readOptions, reply *readReply) (old
 	if d.group.LastID() != d.lastID {
 		d.recordPosition(c)
 	}
-	changedBookkeeping(c, d.key, "")
+	changedBookkeeping(c, 1)
 	return oldest
 }
 

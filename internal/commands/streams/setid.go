@@ -42,7 +42,7 @@ var xsetid = command.Spec{
 			h.MaxDeletedID = old.MaxDeletedID
 		}
 		s.SetHistory(h)
-		changedBookkeeping(c, c.Args[1], "xsetid")
+		announceBookkeeping(c, c.Args[1], "xsetid")
 		return c.Reply.OK()
 	},
 }

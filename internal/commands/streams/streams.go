@@ -66,16 +66,16 @@ func (find lookup) existingGroup(c *command.Call) (stream.Stream, stream.Group, 
 	return s, g, err
 }
 
-// changedBookkeeping reports a change to anything but the entries. It is saved
-// and propagated like any other, but as in Redis it does not break a WATCH or a
-// client's cached copy. An empty event is not announced.
-func changedBookkeeping(c *command.Call, key []byte, event string) {
-	class := keyspace.StreamEvent
-	if event == "" {
-		class = 0
-	}
-	c.DB.Store.Dirty++
-	c.DB.Notify(key, class, event)
+// changedBookkeeping counts n changes to anything but the entries. They are saved
+// and propagated like any other, but as in Redis they do not break a WATCH or a
+// client's cached copy, and do not disturb blocked clients.
+func changedBookkeeping(c *command.Call, n int) { c.DB.Store.Dirty += int64(n) }
+
+// announceBookkeeping is [changedBookkeeping] for a change that has an event.
+// The clients blocked on the key look at it again.
+func announceBookkeeping(c *command.Call, key []byte, event string) {
+	changedBookkeeping(c, 1)
+	c.DB.Notify(key, keyspace.StreamEvent, event)
 }
 
 // isReplayed reports whether the command is an effect that already took place,
