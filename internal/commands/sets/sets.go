@@ -1,0 +1,41 @@
+// Package sets holds the set commands.
+package sets
+
+import (
+	"goredis/internal/command"
+	"goredis/internal/keyspace"
+	"goredis/internal/resp"
+	"goredis/listpack"
+	"goredis/object"
+)
+
+// Family returns the set commands.
+func Family() command.Family {
+	return command.Family{Group: "set", Categories: command.SetCategory, Specs: []*command.Spec{
+		&sadd, &srem, &smove, &scard, &sismember, &smismember, &smembers, &sscan,
+		&spop, &srandmember,
+		&sinter, &sinterstore, &sintercard, &sunion, &sunionstore, &sdiff, &sdiffstore,
+	}}
+}
+
+// removed reports that so many members have left a set, and deletes it if they were the last.
+func removed(c *command.Call, key []byte, set object.Set, event string, members int) {
+	c.DB.ChangedMany(key, keyspace.SetEvent, event, members)
+	if set.Len() == 0 {
+		c.DB.DeleteEmptied(key)
+	}
+}
+
+// writeMembers replies with a whole set.
+func writeMembers(w *resp.Writer, kind resp.Aggregate, set object.Set) error {
+	w.Aggregate(kind, set.Len())
+	if lp := set.Listpack(); lp != nil {
+		return w.Bulks(lp.Size()+lp.Len()*resp.BulkFraming, func(dst []byte) []byte {
+			return lp.AppendBulks(dst, listpack.HeaderSize, lp.Len(), 0)
+		})
+	}
+	for member := range set.Each {
+		w.Bulk(member)
+	}
+	return nil
+}

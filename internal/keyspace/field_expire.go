@@ -1,0 +1,86 @@
+package keyspace
+
+import (
+	"math"
+
+	"goredis/dict"
+	"goredis/internal/deadline"
+	"goredis/object"
+)
+
+// FieldExpired reports whether a field's deadline has passed.
+func (db *DB) FieldExpired(f *object.Field) bool {
+	return f.IsDue(db.Store.Now) && !db.Store.IgnoreDeadlines
+}
+
+// LiveField looks up one field of the hash at key, for a command that names no
+// other, and deletes it if it has expired. gone says that the key went with it.
+func (db *DB) LiveField(key []byte, hash object.Hash, name []byte) (f object.Field, live, gone bool) {
+	if f = hash.Find(name); !db.FieldExpired(&f) {
+		return f, f.Exists(), false
+	}
+	edit := db.EditHash(key, hash)
+	f, _ = edit.Find(name)
+	if hash.Len() == 0 {
+		// Here Redis announces only the loss of the key.
+		edit.noted = 0
+		edit.forget(FieldExpired)
+		db.Report(Change{Key: key, Modified: true})
+	}
+	return f, false, edit.Finish()
+}
+
+// ExpireFields deletes all the expired fields of the hash at key, unless that is
+// for a master to do, and reports whether the key went with them.
+func (db *DB) ExpireFields(key []byte, hash object.Hash) (gone bool) {
+	if s := db.Store; s.HideExpired || s.IgnoreDeadlines || !hash.HasDue(s.Now) {
+		return false
+	}
+	_, gone = db.expireFields(db.Inspect(key), math.MaxInt)
+	return gone
+}
+
+// expireFields takes up to budget steps towards deleting a hash's expired fields.
+func (db *DB) expireFields(e Entry, budget int) (steps int, gone bool) {
+	// The key and the names are reported once their owners have been freed.
+	text := db.Store.expiredText
+	keep := func(b []byte) []byte {
+		text = append(text, b...)
+		return text[len(text)-len(b):]
+	}
+	hash, _ := db.Writable(e).timedHash()
+	edit := db.EditHash(keep(e.Key()), hash)
+	for ; steps < budget && hash.HasDue(db.Store.Now); steps++ {
+		if f := hash.FirstDue(); f.Exists() {
+			edit.expire(&f, keep(f.Name))
+		}
+	}
+	if cap(text) <= maxKeptText {
+		db.Store.expiredText = text[:0]
+	}
+	return steps, edit.Finish()
+}
+
+const maxKeptText = 64 << 10
+
+// expireSomeFields deletes up to budget fields that are due, those of the
+// earliest hash first, and reports whether there may be more.
+func (db *DB) expireSomeFields(budget int) bool {
+	s, queue := db.Store, &db.fields.queue
+	for queue.Len() > 0 && queue.Earliest() < s.Now {
+		if budget--; budget < 0 {
+			return true
+		}
+		record := queue.Top()
+		if record == 0 {
+			continue
+		}
+		if e := db.Live(dict.Key(record + deadline.RecordSize)); e.Exists() {
+			before := s.Stats.ExpiredFields
+			steps, _ := db.expireFields(e, budget+1)
+			s.Stats.ActivelyExpiredFields += s.Stats.ExpiredFields - before
+			budget -= steps
+		}
+	}
+	return false
+}
