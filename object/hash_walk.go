@@ -27,16 +27,29 @@ func (h Hash) All() iter.Seq[Field] {
 	}
 }
 
-// Scan visits about count fields from cursor on, and returns the next cursor, or
-// 0 at the end. A listpack is visited whole.
-func (h Hash) Scan(cursor uint64, count int, visit func(Field)) uint64 {
-	if !h.isPacked() {
-		return scanNodes(h.table(), cursor, count, func(node zmalloc.Ptr) { visit(fieldNode(node).field()) })
+// ScannedHash is one step of a scan. It dies when any set or hash is next used.
+type ScannedHash struct {
+	hash  Hash
+	nodes []zmalloc.Ptr
+}
+
+// Scan returns about count fields from cursor on, or all of a listpack, and the
+// next cursor, or 0 at the end.
+func (h Hash) Scan(cursor uint64, count int) (ScannedHash, uint64) {
+	nodes, next := h.scanNodes(cursor, count)
+	return ScannedHash{h, nodes}, next
+}
+
+// All yields the fields.
+func (step ScannedHash) All(yield func(Field) bool) {
+	if step.hash.isPacked() {
+		step.hash.All()(yield)
 	}
-	for f := range h.All() {
-		visit(f)
+	for _, node := range step.nodes {
+		if !yield(fieldNode(node).field()) {
+			return
+		}
 	}
-	return 0
 }
 
 // Random yields count random fields of a hash that is not empty, repeats allowed.

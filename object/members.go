@@ -125,19 +125,14 @@ func (e *Env) randomPositions(lp listpack.View, width, count int, yield func(lis
 	}
 }
 
-// scanNodes visits about count nodes from cursor on, and returns the next cursor.
-func scanNodes(d dict.Dict, cursor uint64, count int, visit func(node zmalloc.Ptr)) uint64 {
-	var storage [4 * memberBatch]zmalloc.Ptr
-	for {
-		var nodes []zmalloc.Ptr
-		nodes, cursor = d.Scan(cursor, min(count, 2*memberBatch), storage[:0])
-		for _, node := range nodes {
-			visit(node)
-		}
-		if count -= 2 * memberBatch; count <= 0 || cursor == 0 {
-			return cursor
-		}
+// scanNodes returns about count nodes of a hashtable from cursor on, and the next
+// cursor. The slice dies at the next call. A compact value has no nodes and one step.
+func (o Object) scanNodes(cursor uint64, count int) (nodes []zmalloc.Ptr, next uint64) {
+	if d, ok := o.memberDict(); ok {
+		nodes, next = d.Scan(cursor, count, o.env.members.nodes)
+		o.env.members.nodes = reusable(nodes)
 	}
+	return nodes, next
 }
 
 // Prefetched yields every stride-th of args with its index, having first fetched
@@ -148,7 +143,7 @@ func (o Object) Prefetched(args [][]byte, stride int) iter.Seq2[int, []byte] {
 		for i, fetched := 0, 0; i < len(args); i += stride {
 			if i == fetched {
 				fetched = min(i+memberBatch*stride, len(args))
-				if fetched-i > stride {
+				if fetched-i > stride && o.Exists() {
 					o.prefetchMembers(args[i:fetched], stride)
 				}
 			}

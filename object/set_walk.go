@@ -51,16 +51,29 @@ func (s Set) each(text *digits, yield func([]byte) bool) {
 	}
 }
 
-// Scan visits about count members from cursor on, and returns the next cursor,
-// or 0 at the end. A compact set is visited whole. A member dies after its visit.
-func (s Set) Scan(cursor uint64, count int, visit func(member []byte)) uint64 {
-	if s.tag() == tagSetDict {
-		return scanNodes(s.table().Dict, cursor, count, func(node zmalloc.Ptr) { visit(dict.Key(node)) })
+// ScannedSet is one step of a scan. It dies when any set or hash is next used.
+type ScannedSet struct {
+	set   Set
+	nodes []zmalloc.Ptr
+}
+
+// Scan returns about count members from cursor on, or all of a compact set, and
+// the next cursor, or 0 at the end.
+func (s Set) Scan(cursor uint64, count int) (ScannedSet, uint64) {
+	nodes, next := s.scanNodes(cursor, count)
+	return ScannedSet{s, nodes}, next
+}
+
+// All yields the members.
+func (step ScannedSet) All(yield func(member []byte) bool) {
+	if step.set.tag() != tagSetDict {
+		step.set.Each(yield)
 	}
-	for member := range s.Each {
-		visit(member)
+	for _, node := range step.nodes {
+		if !yield(dict.Key(node)) {
+			return
+		}
 	}
-	return 0
 }
 
 func (s Set) intAt(rank int) []byte {

@@ -3,11 +3,16 @@ package command
 import (
 	"math"
 
+	"goredis/internal/keyspace"
 	"goredis/internal/resp"
+	"goredis/object"
 )
 
+// ErrNoKeys is the error for a count of keys that is not positive.
+const ErrNoKeys = resp.Error("ERR numkeys should be greater than 0")
+
 const (
-	errNoKeys        = resp.Error("ERR numkeys should be greater than 0")
+	errNegativeLimit = resp.Error("ERR LIMIT can't be negative")
 	errNoCount       = resp.Error("ERR count should be greater than 0")
 	errTooManyRandom = resp.Error("ERR value is out of range")
 )
@@ -26,7 +31,7 @@ func (c *Call) MultiPop(blocking bool, first, second string) (pop MultiPop, err 
 	if blocking {
 		keysAt++
 	}
-	keys, err := c.IntBetween(keysAt-1, 1, math.MaxInt64, errNoKeys)
+	keys, err := c.IntBetween(keysAt-1, 1, math.MaxInt64, ErrNoKeys)
 	if err != nil {
 		return pop, err
 	}
@@ -63,4 +68,43 @@ func (c *Call) RandomCount(option string) (count int, hasOption bool, err error)
 		err = errTooManyRandom
 	}
 	return int(n), hasOption, err
+}
+
+// CountLimit parses "[LIMIT limit]" from argument i on, for SINTERCARD and
+// ZINTERCARD. No limit, or 0, gives the greatest int.
+func (c *Call) CountLimit(i int) (int, error) {
+	var limit int64
+	for ; i < len(c.Args); i += 2 {
+		if !c.Is(i, "limit") || i+1 == len(c.Args) {
+			return 0, ErrSyntax
+		}
+		var err error
+		if limit, err = c.IntBetween(i+1, 0, math.MaxInt64, errNegativeLimit); err != nil {
+			return 0, err
+		}
+	}
+	if limit == 0 {
+		return math.MaxInt, nil
+	}
+	return int(limit), nil
+}
+
+// StoreResult gives a detached collection of size elements to a key, or deletes
+// the key if there are none, and replies with the size.
+func (c *Call) StoreResult(key []byte, result object.Object, size int, class keyspace.Class, event string) error {
+	if size == 0 {
+		result.Free()
+		return c.StoreNothing(key)
+	}
+	c.DB.Put(key, result)
+	c.DB.Changed(key, class, event)
+	return c.Reply.Int(size)
+}
+
+// StoreNothing is [Call.StoreResult] for a result that is known to be empty.
+func (c *Call) StoreNothing(key []byte) error {
+	if c.DB.Delete(key) {
+		c.DB.Changed(key, keyspace.GenericEvent, "del")
+	}
+	return c.Reply.Int(0)
 }

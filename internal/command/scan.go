@@ -6,6 +6,7 @@ import (
 
 	"goredis/internal/glob"
 	"goredis/internal/resp"
+	"goredis/object"
 	"goredis/zmalloc"
 )
 
@@ -77,4 +78,26 @@ func (c *Call) BeginScanReply(cursor uint64) resp.Open {
 	c.Scratch = strconv.AppendUint(c.Scratch[:0], cursor, 10)
 	c.Reply.Bulk(c.Scratch)
 	return c.Reply.Begin(resp.Array)
+}
+
+// CollectionScan is the request of SSCAN, HSCAN or ZSCAN.
+type CollectionScan struct {
+	Value  object.Object
+	Cursor uint64
+	ScanOptions
+}
+
+// CollectionScan parses "key cursor [options]" and looks the key up. Unless ok,
+// the handler returns err, which is nil if a missing key has had its reply.
+func (c *Call) CollectionScan(t object.Type) (scan CollectionScan, ok bool, err error) {
+	if scan.Cursor, err = c.Cursor(2); err != nil {
+		return scan, false, err
+	}
+	scan.Value, ok, err = c.DB.Find(c.Args[1]).Typed(t)
+	if ok {
+		scan.ScanOptions, err = c.ScanOptions(3)
+	} else if err == nil {
+		c.Reply.End(c.BeginScanReply(0), 0)
+	}
+	return scan, ok && err == nil, err
 }

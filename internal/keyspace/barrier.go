@@ -39,4 +39,7 @@ func (db *DB) Writable(e Entry) Entry {
 }
 
 // dropValue passes an entry through the barrier, and gives up its value's body.
-func (db *DB) dropValue(e Entry) { db.Writable(e).Value().DiscardBody() }
+func (db *DB) dropValue(e Entry) {
+	db.unindexFields(db.Writable(e))
+	e.Value().DiscardBody()
+}

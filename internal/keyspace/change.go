@@ -47,14 +47,6 @@ func (db *DB) ChangedMany(key []byte, class Class, name string, count int) {
 	}
 }
 
-// ChangedFields is [DB.Changed] for some fields of a hash.
-func (db *DB) ChangedFields(key []byte, class Class, name string, fields [][]byte) {
-	db.Store.Dirty++
-	if db.Store.Changes.Any() {
-		db.Report(Change{Key: key, Class: class, Name: name, Fields: fields, Modified: true})
-	}
-}
-
 // Notify announces an event without counting it as a change.
 func (db *DB) Notify(key []byte, class Class, name string) {
 	if db.Store.Changes.Any() {

@@ -30,8 +30,8 @@ func (db *DB) Expel(e Entry, class Class, name string) {
 	db.freeEntry(e)
 }
 
-// ExpireSome deletes up to budget keys that are due, earliest first, and reports
-// whether there may be more. The databases take turns.
+// ExpireSome deletes up to budget keys and hash fields that are due, earliest
+// first, and reports whether there may be more. The databases take turns.
 func (s *Store) ExpireSome(budget int) bool {
 	if s.HideExpired || s.IgnoreDeadlines {
 		return false
@@ -40,6 +40,9 @@ func (s *Store) ExpireSome(budget int) bool {
 	for range s.DBs {
 		db := s.DBs[s.nextToExpire]
 		s.nextToExpire = (s.nextToExpire + 1) % len(s.DBs)
+		// Fields go first, with half the budget, so that neither kind starves the other.
+		steps, moreFields := db.expireSomeFields((budget + 1) / 2)
+		budget -= steps
 		for db.Expiring() > 0 && db.deadlines.Earliest() < s.Now {
 			if budget--; budget < 0 {
 				return true
@@ -47,6 +50,9 @@ func (s *Store) ExpireSome(budget int) bool {
 			if record := db.deadlines.Top(); record != 0 {
 				db.expire(s.entryOfRecord(record))
 			}
+		}
+		if moreFields {
+			return true
 		}
 	}
 	return false

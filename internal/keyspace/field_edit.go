@@ -77,6 +77,9 @@ func (edit *HashEdit) expire(f *object.Field, name []byte) {
 // Finish reports the events. It deletes the key if no field is left, and
 // reports whether it did.
 func (edit *HashEdit) Finish() (deleted bool) {
+	if edit.noted == 0 {
+		return false
+	}
 	db, changes := edit.db, 0
 	for event := FieldExpired; edit.noted != 0; event, edit.noted = event+1, edit.noted>>1 {
 		if edit.noted&1 == 0 {

@@ -8,6 +8,8 @@ import (
 	"goredis/object"
 )
 
+const maxKeptText = 64 << 10
+
 // FieldExpired reports whether a field's deadline has passed.
 func (db *DB) FieldExpired(f *object.Field) bool {
 	return f.IsDue(db.Store.Now) && !db.Store.IgnoreDeadlines
@@ -26,6 +28,8 @@ func (db *DB) LiveField(key []byte, hash object.Hash, name []byte) (f object.Fie
 		edit.noted = 0
 		edit.forget(FieldExpired)
 		db.Report(Change{Key: key, Modified: true})
+		db.DeleteEmptied(key)
+		return object.Field{}, false, true
 	}
 	return f, false, edit.Finish()
 }
@@ -58,18 +62,19 @@ func (db *DB) expireFields(e Entry, budget int) (steps int, gone bool) {
 	if cap(text) <= maxKeptText {
 		db.Store.expiredText = text[:0]
 	}
+	if edit.noted == 0 { // the deadlines had been put off
+		db.indexFields(e)
+	}
 	return steps, edit.Finish()
 }
 
-const maxKeptText = 64 << 10
-
-// expireSomeFields deletes up to budget fields that are due, those of the
-// earliest hash first, and reports whether there may be more.
-func (db *DB) expireSomeFields(budget int) bool {
+// expireSomeFields takes up to budget steps towards deleting the fields that are
+// due, those of the earliest hash first, and reports whether there may be more.
+func (db *DB) expireSomeFields(budget int) (steps int, more bool) {
 	s, queue := db.Store, &db.fields.queue
-	for queue.Len() > 0 && queue.Earliest() < s.Now {
-		if budget--; budget < 0 {
-			return true
+	for ; queue.Len() > 0 && queue.Earliest() < s.Now; steps++ {
+		if steps >= budget {
+			return steps, true
 		}
 		record := queue.Top()
 		if record == 0 {
@@ -77,10 +82,10 @@ func (db *DB) expireSomeFields(budget int) bool {
 		}
 		if e := db.Live(dict.Key(record + deadline.RecordSize)); e.Exists() {
 			before := s.Stats.ExpiredFields
-			steps, _ := db.expireFields(e, budget+1)
+			taken, _ := db.expireFields(e, budget-steps)
 			s.Stats.ActivelyExpiredFields += s.Stats.ExpiredFields - before
-			budget -= steps
+			steps += taken
 		}
 	}
-	return false
+	return steps, false
 }

@@ -8,6 +8,7 @@ import "goredis/zmalloc"
 func (db *DB) RelocateSome(cursor uint64, budget int, visit func(e Entry)) uint64 {
 	if cursor == 0 {
 		db.deadlines.Relocate(db.heap)
+		db.relocateIndex()
 	}
 	return db.keys.RelocateNodes(cursor, budget, func(node zmalloc.Ptr) zmalloc.Ptr {
 		start, size := db.Store.EntryAt(node).block()
@@ -15,6 +16,7 @@ func (db *DB) RelocateSome(cursor uint64, budget int, visit func(e Entry)) uint6
 		if e.node != node && e.hasDeadline() {
 			db.deadlines.Moved(e.record())
 		}
+		db.relocateIndexNode(e)
 		visit(e)
 		return e.node
 	})

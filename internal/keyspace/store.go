@@ -52,12 +52,16 @@ type Store struct {
 	doomedTables []*Table
 	nextToExpire int // the database whose turn it is
 	found        []zmalloc.Ptr
+	hashEdit     HashEdit
+	expiredText  []byte
 }
 
 // Stats are the keyspace's counters.
 type Stats struct {
 	Hits, Misses int64
 	ExpiredKeys  int64
+	// ExpiredFields counts hash fields, and ActivelyExpiredFields those of them that no command touched.
+	ExpiredFields, ActivelyExpiredFields int64
 }
 
 // DB is a numbered database. Its table changes when it is flushed or swapped.
@@ -72,6 +76,7 @@ type Table struct {
 	heap      *zmalloc.Heap
 	keys      dict.Dict
 	deadlines deadline.Queue
+	fields    fieldIndex
 }
 
 // NewStore returns a store with no databases yet.

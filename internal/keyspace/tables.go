@@ -66,7 +66,7 @@ func (s *Store) DiscardTable(t *Table) {
 }
 
 func (s *Store) freeSome(t *Table, budget int) bool {
-	return t.keys.FreeSome(budget, func(node zmalloc.Ptr) {
+	return t.freeIndex(budget) && t.keys.FreeSome(budget, func(node zmalloc.Ptr) {
 		e := s.EntryAt(node)
 		e.Value().DiscardBody()
 		t.heap.Free(e.block())

@@ -10,7 +10,7 @@ import (
 // Validate checks every table and value.
 func (s *Store) Validate() error {
 	for _, db := range s.DBs {
-		if err := errors.Join(db.keys.Validate(), db.deadlines.Validate()); err != nil {
+		if err := errors.Join(db.keys.Validate(), db.deadlines.Validate(), db.validateIndex()); err != nil {
 			return fmt.Errorf("database %d: %w", db.Index, err)
 		}
 		for e := range s.All(db.Table) {

@@ -43,6 +43,7 @@ func (db *DB) Update(key []byte, old Entry, value object.Cell, at int64) Entry {
 	if !old.Exists() {
 		e := db.newEntry(key, value, at, s.stamp|s.accessNow())
 		db.keys.Insert(db.keys.Hash(key), e.node)
+		db.indexFields(e)
 		db.Notify(key, NewKeyEvent, "new")
 		return e
 	}
@@ -54,7 +55,9 @@ func (db *DB) Update(key []byte, old Entry, value object.Cell, at int64) Entry {
 		return old
 	}
 	db.dropValue(old)
-	return db.reallocate(old, value, at, old.meta()&accessMask|s.stamp)
+	e := db.reallocate(old, value, at, old.meta()&accessMask|s.stamp)
+	db.indexFields(e)
+	return e
 }
 
 // reallocate replaces an entry with one for the same key. The old value's body is left alone.
@@ -126,7 +129,7 @@ func (db *DB) DeleteEmptied(key []byte) {
 
 // Rename gives an entry's value and deadline to a key in the database to, where it must be absent.
 func (db *DB) Rename(e Entry, to *DB, key []byte) Entry {
-	db.Writable(e)
+	db.unindexFields(db.Writable(e))
 	renamed := to.Update(key, Entry{}, e.Value().Cell(len(key)), e.Deadline())
 	renamed.setMeta(renamed.meta()&^accessMask | e.meta()&accessMask)
 	db.keys.Unlink(e.node)

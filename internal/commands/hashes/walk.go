@@ -72,7 +72,7 @@ func writePairs(w *resp.Writer, lp listpack.View, show parts) error {
 	if !show.name {
 		first = lp.Next(first)
 	}
-	return w.Bulks(lp.Size()+count*resp.BulkFraming, func(dst []byte) []byte {
+	return w.Bulks(lp.BulkSize(count), func(dst []byte) []byte {
 		return lp.AppendBulks(dst, first, count, 2-show.width())
 	})
 }

@@ -30,7 +30,7 @@ func removed(c *command.Call, key []byte, set object.Set, event string, members 
 func writeMembers(w *resp.Writer, kind resp.Aggregate, set object.Set) error {
 	w.Aggregate(kind, set.Len())
 	if lp := set.Listpack(); lp != nil {
-		return w.Bulks(lp.Size()+lp.Len()*resp.BulkFraming, func(dst []byte) []byte {
+		return w.Bulks(lp.BulkSize(lp.Len()), func(dst []byte) []byte {
 			return lp.AppendBulks(dst, listpack.HeaderSize, lp.Len(), 0)
 		})
 	}

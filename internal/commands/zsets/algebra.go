@@ -1,8 +1,6 @@
 package zsets
 
 import (
-	"math"
-
 	"goredis/internal/command"
 	"goredis/internal/keyspace"
 	"goredis/internal/number"
@@ -10,10 +8,7 @@ import (
 	"goredis/object"
 )
 
-const (
-	errWeight        = resp.Error("ERR weight value is not a float")
-	errNegativeLimit = resp.Error("ERR LIMIT can't be negative")
-)
+const errWeight = resp.Error("ERR weight value is not a float")
 
 var (
 	zunion      = combineSpec("zunion", object.Union, "Returns the members that are in any of the sorted sets.")
@@ -70,19 +65,11 @@ var zintercard = command.Spec{
 		if err != nil {
 			return err
 		}
-		var limit int64
-		for i := 2 + len(operands); i < len(c.Args); i += 2 {
-			if !c.Is(i, "limit") || i+1 == len(c.Args) {
-				return command.ErrSyntax
-			}
-			if limit, err = c.IntBetween(i+1, 0, math.MaxInt64, errNegativeLimit); err != nil {
-				return err
-			}
+		limit, err := c.CountLimit(2 + len(operands))
+		if err != nil {
+			return err
 		}
-		if limit == 0 {
-			limit = math.MaxInt64
-		}
-		return c.Reply.Int(object.CountIntersection(operands, int(limit)))
+		return c.Reply.Int(object.CountIntersection(operands, limit))
 	},
 }
 

@@ -168,21 +168,11 @@ var zscan = command.Spec{
 }
 
 func scan(c *command.Call) error {
-	cursor, err := c.Cursor(2)
-	if err != nil {
-		return err
-	}
-	z, found, err := c.DB.SortedSet(c.Args[1])
-	if err != nil {
-		return err
-	}
+	options, found, err := c.CollectionScan(object.SortedSetType)
 	if !found {
-		return c.Reply.End(c.BeginScanReply(0), 0)
-	}
-	options, err := c.ScanOptions(3)
-	if err != nil {
 		return err
 	}
+	z := object.SortedSet{Object: options.Value}
 	var open resp.Open
 	elements := 0
 	write := func(member, score []byte) {
@@ -196,7 +186,7 @@ func scan(c *command.Call) error {
 		open = c.BeginScanReply(0)
 		z.EachPrinted(object.Ranks{To: z.Len()}, write)
 	} else {
-		members, next := z.Scan(cursor, options.Count)
+		members, next := z.Scan(options.Cursor, options.Count)
 		open = c.BeginScanReply(next)
 		for member, score := range members.All {
 			c.Scratch = appendScanScore(c.Scratch[:0], score)

@@ -61,7 +61,7 @@ var zrangestore = command.Spec{
 			return err
 		}
 		if !found {
-			return StoreNothing(c, c.Args[1])
+			return c.StoreNothing(c.Args[1])
 		}
 		r := q.ranks(z)
 		if err := c.Afford(z.Footprint(footprintSamples).Total() / z.Len() * r.Len()); err != nil {

@@ -38,21 +38,8 @@ func removed(c *command.Call, key []byte, z object.SortedSet, event string, memb
 // Store gives a detached result to a key, or deletes the key if the result is
 // empty, and replies with the result's size.
 func Store(c *command.Call, key []byte, result object.SortedSet, event string) error {
-	size := result.Len()
-	if size == 0 {
-		result.Free()
-		return StoreNothing(c, key)
+	if result.Len() > 0 {
+		result.Compact()
 	}
-	result.Compact()
-	c.DB.Put(key, result.Object)
-	changed(c, key, event, 1)
-	return c.Reply.Int(size)
-}
-
-// StoreNothing is [Store] for a result that is known to be empty.
-func StoreNothing(c *command.Call, key []byte) error {
-	if c.DB.Delete(key) {
-		c.DB.Changed(key, keyspace.GenericEvent, "del")
-	}
-	return c.Reply.Int(0)
+	return c.StoreResult(key, result.Object, result.Len(), keyspace.SortedSetEvent, event)
 }
