@@ -177,9 +177,7 @@ func (s ScannedMembers) All(yield func(member []byte, score float64) bool) {
 // Scan returns about count members of a skiplist from cursor on, and the next
 // cursor, with the guarantees of the dict's scan. A listpack is read whole instead.
 func (z SortedSet) Scan(cursor uint64, count int) (ScannedMembers, uint64) {
-	nodes, cursor := z.skiplist().Dict().Scan(cursor, count, z.env.members.nodes)
-	z.env.members.nodes = reusable(nodes)
-	return nodes, cursor
+	return z.scanNodes(cursor, count)
 }
 
 // Random yields count random members of a set that is not empty, repeats

@@ -93,19 +93,21 @@ func (c *memberCapture) WriteSome() (done bool) {
 	before := c.out.Work()
 	switch o := c.Value(); o.Type() {
 	case object.SetType:
-		c.cursor = object.Set{Object: o}.Scan(c.cursor, c.batch, func(member []byte) {
+		members, next := object.Set{Object: o}.Scan(c.cursor, c.batch)
+		for member := range members.All {
 			if !c.isBehind(member) && !c.isTouched(member) {
 				c.out.String(member)
 			}
-		})
-		done = c.cursor == 0
+		}
+		c.cursor, done = next, next == 0
 	case object.HashType:
-		c.cursor = object.Hash{Object: o}.Scan(c.cursor, c.batch, func(f object.Field) {
+		fields, next := object.Hash{Object: o}.Scan(c.cursor, c.batch)
+		for f := range fields.All {
 			if !c.isBehind(f.Name) && !c.isTouched(f.Name) {
 				c.out.field(&f, c.earliest)
 			}
-		})
-		done = c.cursor == 0
+		}
+		c.cursor, done = next, next == 0
 	default:
 		done = c.writeScored(object.SortedSet{Object: o})
 	}

@@ -78,6 +78,8 @@ func (s *Server) writeStatsInfo(w *info.Writer) {
 	w.Field("total_commands_processed", s.dispatcher.Stats.Commands)
 	w.Field("total_net_input_bytes", s.network.Stats.BytesIn)
 	w.Field("total_net_output_bytes", s.network.Stats.BytesOut)
+	w.Field("expired_subkeys", s.store.Stats.ExpiredFields)
+	w.Field("expired_subkeys_active", s.store.Stats.ActivelyExpiredFields)
 	w.Field("expired_keys", s.store.Stats.ExpiredKeys)
 	w.Field("keyspace_hits", s.store.Stats.Hits)
 	w.Field("keyspace_misses", s.store.Stats.Misses)
@@ -100,7 +102,8 @@ func (s *Server) writeCommandStats(w *info.Writer) {
 func (s *Server) writeKeyspaceInfo(w *info.Writer) {
 	for _, db := range s.store.DBs {
 		if db.Len() > 0 {
-			w.Fieldf(fmt.Sprint("db", db.Index), "keys=%d,expires=%d,avg_ttl=%d", db.Len(), db.Expiring(), db.AverageTTL())
+			w.Fieldf(fmt.Sprint("db", db.Index), "keys=%d,expires=%d,avg_ttl=%d,subexpiry=%d",
+				db.Len(), db.Expiring(), db.AverageTTL(), db.ExpiringHashes())
 		}
 	}
 }
