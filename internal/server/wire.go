@@ -2,8 +2,10 @@ package server
 
 import (
 	"goredis/internal/commands/geo"
+	"goredis/internal/commands/hashes"
 	"goredis/internal/commands/keys"
 	"goredis/internal/commands/lists"
+	"goredis/internal/commands/sets"
 	"goredis/internal/commands/sorting"
 	"goredis/internal/commands/streams"
 	"goredis/internal/commands/zsets"
@@ -21,8 +23,10 @@ func (s *Server) wire() {
 func (s *Server) wireDataCommands() {
 	s.dispatcher.Table.Add(
 		geo.Family(),
+		hashes.Family(),
 		keys.Family(),
 		lists.Family(),
+		sets.Family(),
 		sorting.Family(),
 		streams.Family(),
 		zsets.Family(),
