@@ -7,10 +7,6 @@ import (
 	"goredis/internal/client"
 )
 
-// maxReplySize bounds the output of one round for one client, so that a request
-// for an absurd reply ends its connection and not the server.
-const maxReplySize = 2 << 30
-
 // connection is a client and its socket. But for its input, the command goroutine owns it.
 type connection struct {
 	network *Network
@@ -21,6 +17,7 @@ type connection struct {
 
 	flushQueued, resumeQueued bool
 	drop                      bool // close without sending
+	overSoftSince             int64
 
 	input
 }
@@ -31,7 +28,7 @@ func (c *connection) register() {
 	c.client.DB = n.store.DBs[0]
 	c.client.Created = n.loop.Clock.UnixMilli()
 	c.client.LastActive = c.client.Created
-	c.client.Reply.Limit = maxReplySize
+	c.client.Reply.Limit = n.outputLimit(&c.client).Hard
 	n.clients.Add(&c.client)
 	if n.stopped {
 		c.client.Kill()
@@ -115,15 +112,7 @@ func (c *connection) flush() {
 	if cl.Is(client.Running) {
 		return // a long command is in the middle of its reply
 	}
-	if cl.Reply.Len() > 0 && !c.drop {
-		for check := range n.Flushing.All() {
-			check(cl)
-		}
-		if cl.Reply.Overflowed() {
-			n.log.Warningf("Closing client %s: its reply passed the limit of %d bytes", cl.Addr, cl.Reply.Limit)
-			cl.Kill()
-		}
-	}
+	c.enforceOutputLimit()
 	if size := int64(cl.Reply.Len()); size > 0 && !c.drop {
 		n.Stats.Writes++
 		n.Stats.BytesOut += size

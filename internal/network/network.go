@@ -38,8 +38,6 @@ type Network struct {
 	Stats   Stats
 	// Barrier, if set, holds replies back.
 	Barrier Barrier
-	// Flushing sees each client whose output is about to be handed over. It may kill the client.
-	Flushing hook.List[func(c *client.Client)]
 	// Unfinished sees a client whose input stops in the middle of a request, with the
 	// sizes that the request has announced. An error is a protocol error.
 	Unfinished hook.List[func(c *client.Client, args, bulk int) error]
@@ -63,6 +61,7 @@ type Network struct {
 	chunks            [][]byte
 	toResume, toFlush []*connection
 	endOfRound        *ae.Task
+	overSoftLimit     map[*connection]struct{}
 	stopped           bool
 }
 
@@ -75,6 +74,7 @@ type Options struct {
 	IOThreads      int
 	MaxBulk        int
 	MaxQueryBuffer int
+	OutputLimits   [classCount]OutputLimit
 	// AnyPort makes port 0 choose a free port, where in Redis it turns TCP off.
 	AnyPort bool
 }
@@ -85,6 +85,7 @@ type Stats struct {
 	BytesIn, BytesOut int64
 	Reads, Writes     int64
 	QueryLimitCloses  int64
+	OutputLimitCloses int64
 }
 
 // New returns a network that is not yet listening.
@@ -93,6 +94,7 @@ func New(loop *ae.Loop, d *dispatch.Dispatcher, clients *client.Registry, store 
 ) *Network {
 	n := &Network{loop: loop, dispatcher: d, clients: clients, store: store, upkeep: background, log: log}
 	n.Options = Options{Port: 6379, Bind: []string{"127.0.0.1", "-::1"}, IOThreads: 1, MaxBulk: resp.DefaultMaxBulk, MaxQueryBuffer: 1 << 30}
+	n.Options.OutputLimits, n.overSoftLimit = defaultOutputLimits(), map[*connection]struct{}{}
 	n.parcels.New = func() any { return new(parcel) }
 	n.endOfRound = loop.NewTask(n.finishRound)
 	return n
@@ -102,6 +104,7 @@ func New(loop *ae.Loop, d *dispatch.Dispatcher, clients *client.Registry, store 
 func (n *Network) Declare(r *config.Registry) {
 	o := &n.Options
 	n.declareAddresses(r)
+	n.declareOutputLimits(r)
 	r.Int("io-threads", &o.IOThreads, 1, 128).Immutable()
 	r.Bytes("proto-max-bulk-len", &o.MaxBulk, 1<<20, math.MaxInt64).OnChange(n.shareLimits)
 	r.Bytes("client-query-buffer-limit", &o.MaxQueryBuffer, 1<<20, math.MaxInt64).OnChange(n.shareLimits)

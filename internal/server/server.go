@@ -17,6 +17,7 @@ import (
 	"goredis/internal/client"
 	"goredis/internal/commands/admin"
 	"goredis/internal/commands/connection"
+	"goredis/internal/commands/transactions"
 	"goredis/internal/config"
 	"goredis/internal/dispatch"
 	"goredis/internal/effects"
@@ -24,6 +25,7 @@ import (
 	"goredis/internal/keyspace"
 	"goredis/internal/logging"
 	"goredis/internal/network"
+	"goredis/internal/pubsub"
 	"goredis/internal/upkeep"
 	"goredis/internal/version"
 	"goredis/object"
@@ -57,6 +59,8 @@ type Server struct {
 	network    *network.Network
 	debug      *admin.Debug
 	handshake  connection.Handshake
+	watches    *transactions.Watches
+	hub        *pubsub.Hub
 
 	// The steps of a server's life, each list in the order of wiring.
 	onConfigured []func() error                      // before sockets are opened and the loop runs

@@ -17,6 +17,8 @@ func (s *Server) wire() {
 	s.wireNetwork()
 	s.wireInfo()
 	s.wireDataCommands()
+	s.wireTransactions()
+	s.wireMessaging()
 	s.wirePersistence()
 }
 

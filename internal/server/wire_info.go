@@ -87,6 +87,7 @@ func (s *Server) writeStatsInfo(w *info.Writer) {
 	w.Field("total_reads_processed", s.network.Stats.Reads)
 	w.Field("total_writes_processed", s.network.Stats.Writes)
 	w.Field("client_query_buffer_limit_disconnections", s.network.Stats.QueryLimitCloses)
+	w.Field("client_output_buffer_limit_disconnections", s.network.Stats.OutputLimitCloses)
 	w.Field("loop_longest_slice_us", s.loop.LongestSlice.Microseconds())
 }
 
