@@ -89,9 +89,10 @@ func TestCombineKernels(t *testing.T) {
 		for round := range 240 {
 			op := Op(round % 8)
 			sources := make([][]byte, 1+r.IntN(4))
-			if op == Not {
+			switch op {
+			case Not:
 				sources = sources[:1]
-			} else if op == Diff || op == Diff1 || op == AndOr {
+			case Diff, Diff1, AndOr:
 				sources = append(sources, nil)
 			}
 			size := 1 + r.IntN(3*chunkBytes>>r.IntN(8))
