@@ -1,0 +1,89 @@
+package hyperloglog
+
+import (
+	"goredis/hll"
+	"goredis/internal/command"
+	"goredis/internal/keyspace"
+)
+
+func (u *unions) pfcount() *command.Spec {
+	return &command.Spec{
+		Name: "pfcount", Syntax: "key [key ...]",
+		Summary: "Estimates how many distinct elements were added to any of some HyperLogLogs.",
+		Flags:   command.ReadOnly | command.MayReplicate, Keys: command.KeysFrom(1, command.KeyRW|command.Access),
+		Run: func(c *command.Call) error {
+			if len(c.Args) == 2 {
+				return countOne(c)
+			}
+			return u.countAll(c)
+		},
+	}
+}
+
+// countOne caches its answer in the value, which makes this read a write.
+func countOne(c *command.Call) error {
+	e := c.DB.Find(c.Args[1])
+	sketch, err := open(c, e)
+	if sketch == nil {
+		return c.Reply.ZeroOr(err)
+	}
+	count, current := sketch.Cached()
+	if !current {
+		if count, err = inPlace(c, e, hll.HeaderSize).Count(); err != nil {
+			return errCorrupt
+		}
+		changedQuietly(c, c.Args[1])
+	}
+	return c.Reply.Int64(int64(count))
+}
+
+func (u *unions) countAll(c *command.Call) error {
+	var union hll.Registers
+	if err := u.gather(c, &union); err != nil {
+		return err
+	}
+	return c.Reply.Int64(int64(union.Count()))
+}
+
+// gather merges the sketches that the arguments name.
+func (u *unions) gather(c *command.Call, union *hll.Registers) (err error) {
+	union.Portable = u.portable
+	c.DB.FindEach(c.Args[1:], func(e keyspace.Entry) {
+		if err != nil {
+			return
+		}
+		var sketch hll.Sketch
+		if sketch, err = open(c, e); sketch != nil && union.Merge(sketch) != nil {
+			err = errCorrupt
+		}
+	})
+	return err
+}
+
+func (u *unions) pfmerge() *command.Spec {
+	return &command.Spec{
+		Name: "pfmerge", Syntax: "destkey [sourcekey ...]",
+		Summary: "Adds the elements of other HyperLogLogs to one.",
+		Flags:   command.Write | command.DenyOOM,
+		Keys:    command.KeyAt(1, command.Insert|command.Access).And(command.KeysFrom(2, command.Read)),
+		Run: func(c *command.Call) error {
+			var union hll.Registers
+			if err := u.gather(c, &union); err != nil {
+				return err
+			}
+			key := c.Args[1]
+			e := c.DB.FindToReplace(key)
+			sketch, err := open(c, e)
+			if err != nil {
+				return err
+			}
+			sketch = draft(c, sketch)
+			if sketch.Absorb(&union, sparseMax(c)) != nil {
+				return errCorrupt
+			}
+			save(c, key, e, sketch)
+			c.DB.Changed(key, keyspace.StringEvent, "pfadd")
+			return c.Reply.OK()
+		},
+	}
+}
