@@ -32,7 +32,7 @@ func (c *Call) MaxStringBytes() int {
 	if c.Client.Is(client.Master | client.Loader) {
 		return math.MaxUint32
 	}
-	return c.DB.Env().Limits.ProtoMaxBulkLen
+	return min(c.DB.Store.MaxStringSize, math.MaxUint32)
 }
 
 // EditString readies a string for [object.String.Modify] up to the given length,

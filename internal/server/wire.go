@@ -1,13 +1,16 @@
 package server
 
 import (
+	"goredis/internal/commands/bitmaps"
 	"goredis/internal/commands/geo"
 	"goredis/internal/commands/hashes"
+	"goredis/internal/commands/hyperloglog"
 	"goredis/internal/commands/keys"
 	"goredis/internal/commands/lists"
 	"goredis/internal/commands/sets"
 	"goredis/internal/commands/sorting"
 	"goredis/internal/commands/streams"
+	"goredis/internal/commands/strings"
 	"goredis/internal/commands/zsets"
 )
 
@@ -24,13 +27,16 @@ func (s *Server) wire() {
 
 func (s *Server) wireDataCommands() {
 	s.dispatcher.Table.Add(
+		bitmaps.Family(),
 		geo.Family(),
 		hashes.Family(),
+		hyperloglog.Family(),
 		keys.Family(),
 		lists.Family(),
 		sets.Family(),
 		sorting.Family(),
 		streams.Family(),
+		strings.Family(),
 		zsets.Family(),
 	)
 }

@@ -2,7 +2,6 @@ package bitmaps
 
 import (
 	"bytes"
-	"slices"
 
 	"goredis/internal/bitmap"
 	"goredis/internal/command"
@@ -26,9 +25,15 @@ var bitfield = command.Spec{
 	Flags:   command.Write | command.DenyOOM,
 	Keys:    command.KeyAt(1, command.Update|command.Access|command.VariableFlags),
 	FindKeys: func(args [][]byte, refs []command.KeyRef) []command.KeyRef {
-		writes := func(arg []byte) bool { return command.Is(arg, "set") || command.Is(arg, "incrby") }
-		if slices.ContainsFunc(args[2:], writes) {
-			return append(refs, command.KeyRef{Index: 1, Flags: command.Update | command.Access})
+		for rest := args[2:]; len(rest) > 0; {
+			switch {
+			case command.Is(rest[0], "get") && len(rest) >= 3:
+				rest = rest[3:]
+			case command.Is(rest[0], "overflow") && len(rest) >= 2:
+				rest = rest[2:]
+			default:
+				return append(refs, command.KeyRef{Index: 1, Flags: command.Update | command.Access})
+			}
 		}
 		return append(refs, command.KeyRef{Index: 1, Flags: command.Read})
 	},

@@ -68,10 +68,8 @@ var delex = command.Spec{
 	Summary: "Deletes a key if its value or digest compares as asked.",
 	Flags:   command.Write | command.Fast, Keys: command.KeyAt(1, command.Delete|command.VariableFlags),
 	FindKeys: func(args [][]byte, refs []command.KeyRef) []command.KeyRef {
-		for _, arg := range args[2:] {
-			if found, _ := optionNamed(arg); found&optComparisons != 0 {
-				return append(refs, command.KeyRef{Index: 1, Flags: command.Delete})
-			}
+		if mentions(args[2:], optComparisons) {
+			return append(refs, command.KeyRef{Index: 1, Flags: command.Delete})
 		}
 		return append(refs, command.KeyRef{Index: 1, Flags: command.Remove})
 	},

@@ -43,7 +43,7 @@ var lcsOf = command.Spec{
 		switch {
 		case err != nil:
 			return err
-		case len(a)+1 > c.DB.Env().Limits.ProtoMaxBulkLen/redisCellBytes/(len(b)+1):
+		case len(a)+1 > c.DB.Store.MaxStringSize/redisCellBytes/(len(b)+1):
 			return errLCSTooLarge
 		case o.lengthOnly:
 			return c.Reply.Int(lcs.Length(a, b))

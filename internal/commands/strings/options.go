@@ -1,6 +1,8 @@
 package strings
 
 import (
+	"slices"
+
 	"goredis/internal/command"
 	"goredis/internal/keyspace"
 )
@@ -89,6 +91,14 @@ func optionNamed(word []byte) (found, excludes option) {
 		return optSaturate, 0
 	}
 	return 0, 0
+}
+
+// mentions reports whether any of the arguments spells one of some options.
+func mentions(args [][]byte, some option) bool {
+	return slices.ContainsFunc(args, func(arg []byte) bool {
+		found, _ := optionNamed(arg)
+		return found&some != 0
+	})
 }
 
 // options are those that a request has. The numbers are the indexes of their

@@ -1,8 +1,6 @@
 package strings
 
 import (
-	"slices"
-
 	"goredis/internal/command"
 	"goredis/internal/keyspace"
 	"goredis/object"
@@ -14,14 +12,13 @@ var set = command.Spec{
 	Flags:   command.Write | command.DenyOOM,
 	Keys:    command.KeyAt(1, command.Update|command.Access|command.VariableFlags),
 	FindKeys: func(args [][]byte, refs []command.KeyRef) []command.KeyRef {
-		reads := func(arg []byte) bool {
-			found, _ := optionNamed(arg)
-			return found&(optGet|optComparisons) != 0
+		flags := command.Overwrite
+		if mentions(args[3:], optGet) {
+			flags = command.Update | command.Access
+		} else if mentions(args[3:], optComparisons) {
+			flags = command.Update
 		}
-		if slices.ContainsFunc(args[3:], reads) {
-			return append(refs, command.KeyRef{Index: 1, Flags: command.Update | command.Access})
-		}
-		return append(refs, command.KeyRef{Index: 1, Flags: command.Overwrite})
+		return append(refs, command.KeyRef{Index: 1, Flags: flags})
 	},
 	Run: func(c *command.Call) error {
 		if len(c.Args) > 3 {
