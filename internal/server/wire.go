@@ -26,6 +26,7 @@ func (s *Server) wire() {
 }
 
 func (s *Server) wireDataCommands() {
+	s.debug.Add(lists.PackedThreshold())
 	s.dispatcher.Table.Add(
 		bitmaps.Family(),
 		geo.Family(),
