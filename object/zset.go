@@ -81,7 +81,7 @@ func (z SortedSet) Rank(member []byte) (rank int, score float64, found bool) {
 	if z.isPacked() {
 		pairs := z.packed()
 		if p := pairs.Find(member, 1); p != listpack.None {
-			return pairs.CountBetween(listpack.HeaderSize, p) / 2, pairs.scoreOf(p), true
+			return pairs.rankOf(p), pairs.scoreOf(p), true
 		}
 	} else if n := z.skiplist().Find(member); n != 0 {
 		return z.skiplist().Rank(n), n.Score(), true

@@ -40,26 +40,37 @@ func (v scoredPairs) precedes(p listpack.Pos, b *skiplist.Bound) (bool, listpack
 	return b.Follows(score, member.Bytes(&digits)), next
 }
 
-// seek returns the position and rank of the first pair after b. Stepping over a
-// pair is much cheaper than reading its score, so it goes in strides at first.
+// seek returns the position and rank of the first pair after b.
 func (v scoredPairs) seek(b *skiplist.Bound) (p listpack.Pos, rank int) {
-	p, count := listpack.HeaderSize, v.Len()/2
-	if count == 0 {
-		return p, 0
+	if v.Len() > 0 {
+		if before, _ := v.precedes(v.Prev(v.Last()), b); before {
+			return v.End(), v.Len() / 2
+		}
 	}
-	if before, _ := v.precedes(v.Prev(v.Last()), b); before {
-		return v.End(), count
-	}
+	return v.seekFrom(listpack.HeaderSize, b)
+}
+
+// seekFrom moves from p to the first pair after b, counting the pairs it passes.
+// Stepping over a pair is cheaper than reading its score, so it starts in strides.
+func (v scoredPairs) seekFrom(p listpack.Pos, b *skiplist.Bound) (_ listpack.Pos, passed int) {
 	for _, stride := range [...]int{8, 1} {
-		for rank+stride < count {
-			before, next := v.precedes(v.Skip(p, 2*(stride-1)), b)
+		for probe := v.Skip(p, 2*(stride-1)); probe != listpack.None; probe = v.Skip(p, 2*(stride-1)) {
+			before, next := v.precedes(probe, b)
 			if !before {
 				break
 			}
-			p, rank = next, rank+stride
+			p, passed = next, passed+stride
 		}
 	}
-	return p, rank
+	return p, passed
+}
+
+// rankOf returns the rank of the pair at p, counting from the nearer end.
+func (v scoredPairs) rankOf(p listpack.Pos) int {
+	if p > v.End()/2 {
+		return (v.Len() - v.CountBetween(p, v.End())) / 2
+	}
+	return v.CountBetween(listpack.HeaderSize, p) / 2
 }
 
 func (z SortedSet) addPacked(member []byte, score float64, options AddOptions) (float64, AddOutcome) {
@@ -73,10 +84,11 @@ func (z SortedSet) addPacked(member []byte, score float64, options AddOptions) (
 	switch {
 	case outcome < ScoreUpdated:
 	case outcome == ScoreUpdated:
-		z.deletePacked(old, 1)
-		z.insertPacked(member, score)
+		z.movePacked(old, member, score, score > current)
 	case z.env.Limits.zsetFitsListpack(z.Len()+1, len(member)) && pairs.Size()+len(member) <= listpack.SafeSize:
-		z.insertPacked(member, score)
+		b := skiplist.Before(score, member)
+		p, _ := pairs.seek(&b)
+		z.splicePacked(p, 0, member, score)
 	default:
 		z.unpack(z.Len() + 1)
 		return z.Add(member, score, options)
@@ -84,12 +96,34 @@ func (z SortedSet) addPacked(member []byte, score float64, options AddOptions) (
 	return score, outcome
 }
 
-func (z SortedSet) insertPacked(member []byte, score float64) {
+// movePacked gives the member at old a new score. The pair is rewritten where
+// it is, which seldom resizes the listpack, and then trades places with the
+// pairs that it has passed.
+func (z SortedSet) movePacked(old listpack.Pos, member []byte, score float64, rises bool) {
 	b := skiplist.Before(score, member)
-	p, _ := z.packed().seek(&b)
+	z.splicePacked(old, 1, member, score)
+	pairs := z.packed()
+	_, end := pairs.precedes(old, &b)
+	pair := append(z.env.zsets.packed, pairs.View[old:end]...)
+	z.env.zsets.packed = reusable(pair)
+	var to listpack.Pos
+	if rises {
+		to, _ = pairs.seekFrom(end, &b)
+		copy(pairs.View[old:], pairs.View[end:to])
+		to -= end - old
+	} else {
+		earlier := scoredPairs{pairs.View[:old+1]} // ends where the moving pair begins
+		to, _ = earlier.seekFrom(listpack.HeaderSize, &b)
+		copy(pairs.View[to+end-old:], pairs.View[to:old])
+	}
+	copy(pairs.View[to:], pair)
+}
+
+// splicePacked writes a pair at p, in place of so many pairs.
+func (z SortedSet) splicePacked(p listpack.Pos, replaced int, member []byte, score float64) {
 	var scratch [number.MaxFloatLen]byte
 	lp := z.listpack()
-	lp.Insert(p, listpack.Text(member), scoreEntry(score, &scratch))
+	lp.Splice(p, 2*replaced, listpack.Text(member), scoreEntry(score, &scratch))
 	z.setBody(lp.Ptr())
 }
 
