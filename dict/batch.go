@@ -40,6 +40,22 @@ func (d Dict) FindAllHashed(hashes []uint64, keys [][]byte, nodes []zmalloc.Ptr)
 	for i, hash := range hashes {
 		nodes[i] = zmalloc.AddressOf(d.h.bucketFor(hash))
 	}
+	searchBuckets(hashes, keys, nodes)
+}
+
+// FindInEach sets nodes[i] to dicts[i].Find(keys[i]), for up to 32 keys, waiting
+// for memory as [Dict.FindAll] does.
+func FindInEach(dicts []Dict, keys [][]byte, nodes []zmalloc.Ptr) {
+	var hashes [batchSize]uint64
+	for i, d := range dicts {
+		hashes[i] = d.env.Hash(keys[i])
+		nodes[i] = zmalloc.AddressOf(d.h.bucketFor(hashes[i]))
+	}
+	searchBuckets(hashes[:len(dicts)], keys, nodes[:len(dicts)])
+}
+
+// searchBuckets replaces each bucket's address in nodes with the key's node, or nil.
+func searchBuckets(hashes []uint64, keys [][]byte, nodes []zmalloc.Ptr) {
 	zmalloc.PrefetchAll(nodes)
 
 	var candidates [batchSize]zmalloc.Ptr

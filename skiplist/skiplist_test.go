@@ -69,6 +69,11 @@ func checkQueries(t *testing.T, s Skiplist, model []entry, random *rand.Rand) {
 			t.Fatalf("%+v: %d before, %d traced, want %d", b, got, traced, want)
 		}
 	}
+	// Preloading has no result, but must stay within the list and come to an end.
+	PreloadSearches([]Search{{s, Before(e.score, []byte(e.member)), 5}, {s, AfterScore(math.Inf(1)), 5}})
+	PreloadRanges([]RangeStart{{s, rank, 100}, {s, len(model) - 1, 2}})
+	PreloadRanks([]Ranked{{s, s.AtRank(rank)}})
+
 	to := rank + random.IntN(len(model)-rank+1)
 	got := read(s, rank, to, true)
 	if slices.Reverse(got); !slices.Equal(got, model[rank:to]) {

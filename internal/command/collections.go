@@ -108,3 +108,11 @@ func (c *Call) StoreNothing(key []byte) error {
 	}
 	return c.Reply.Int(0)
 }
+
+// ForeseeMember is the [Spec.Foresee] of a command that looks up the member or
+// field which follows its key.
+func ForeseeMember(f *object.Forecast, value object.Object, args [][]byte) {
+	if len(args) > 2 {
+		f.Member(value, args[2])
+	}
+}

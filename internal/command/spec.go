@@ -2,7 +2,11 @@
 // the [Call] that its handler gets.
 package command
 
-import "strings"
+import (
+	"strings"
+
+	"goredis/object"
+)
 
 // Spec declares a command. It drives dispatch, arity, key positions, ACL,
 // COMMAND INFO and DOCS, and the reference page.
@@ -22,6 +26,11 @@ type Spec struct {
 	// FindKeys, if set, finds the keys where Keys alone cannot, or refines their flags.
 	FindKeys    func(args [][]byte, refs []KeyRef) []KeyRef
 	Subcommands []*Spec
+
+	// Foresee, if set, tells the forecast what a request waiting in a pipeline will
+	// read inside its first key's value. The value may be of any type, and of the
+	// arguments only their number has been checked.
+	Foresee func(f *object.Forecast, value object.Object, args [][]byte)
 
 	// Run writes a reply, or returns an error having written and changed nothing.
 	Run func(c *Call) error

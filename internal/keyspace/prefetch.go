@@ -15,9 +15,15 @@ func (db *DB) Prefetch(keys [][]byte) {
 	for len(keys) > 0 {
 		batch := keys[:min(len(keys), len(nodes))]
 		keys = keys[len(batch):]
-		db.keys.FindAll(batch, nodes[:])
-		db.prefetchBodies(nodes[:len(batch)])
+		db.PrefetchInto(batch, nodes[:])
 	}
+}
+
+// PrefetchInto is [DB.Prefetch] for up to 32 keys. It leaves in nodes what
+// [Store.EntryAt] takes, for entries that may have expired.
+func (db *DB) PrefetchInto(keys [][]byte, nodes []zmalloc.Ptr) {
+	db.keys.FindAll(keys, nodes)
+	db.prefetchBodies(nodes[:len(keys)])
 }
 
 // Prefetched iterates over keys, prefetching a batch at a time.

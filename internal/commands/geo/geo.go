@@ -11,6 +11,7 @@ import (
 	"goredis/internal/geohash"
 	"goredis/internal/number"
 	"goredis/internal/resp"
+	"goredis/object"
 )
 
 const errUnit = resp.Error("ERR unsupported unit provided. please use M, KM, FT, MI")
@@ -25,7 +26,19 @@ var geoadd = command.Spec{
 	Name: "geoadd", Syntax: "key [NX | XX] [CH] longitude latitude member [longitude latitude member ...]",
 	Summary: "Sets the places of members, adding those that are new.",
 	Flags:   command.Write | command.DenyOOM, Keys: command.KeyAt(1, command.Update),
-	Run: add,
+	Foresee: foreseeAdd, Run: add,
+}
+
+// foreseeAdd looks at the last place, which no options come after.
+func foreseeAdd(f *object.Forecast, value object.Object, args [][]byte) {
+	var p geohash.Point
+	if f.WantsSearches(value) {
+		p.Longitude, _ = number.ParseFloat(args[len(args)-3])
+		p.Latitude, _ = number.ParseFloat(args[len(args)-2])
+	}
+	if p.Valid() {
+		f.Addition(value, args[len(args)-1], float64(geohash.Encode(p)), false)
+	}
 }
 
 func add(c *command.Call) error {
@@ -62,14 +75,14 @@ func add(c *command.Call) error {
 var geopos = command.Spec{
 	Name: "geopos", Syntax: "key [member [member ...]]",
 	Summary: "Returns the longitudes and latitudes of members.",
-	Flags:   command.ReadOnly, Keys: command.KeyAt(1, command.Read),
+	Flags:   command.ReadOnly, Keys: command.KeyAt(1, command.Read), Foresee: command.ForeseeMember,
 	Run: func(c *command.Call) error { return zsets.ReplyPerMember(c, writePlace, (*resp.Writer).NullArray) },
 }
 
 var geohashSpec = command.Spec{
 	Name: "geohash", Syntax: "key [member [member ...]]",
 	Summary: "Returns the places of members as standard geohash strings.",
-	Flags:   command.ReadOnly, Keys: command.KeyAt(1, command.Read),
+	Flags:   command.ReadOnly, Keys: command.KeyAt(1, command.Read), Foresee: command.ForeseeMember,
 	Run: func(c *command.Call) error {
 		return zsets.ReplyPerMember(c, func(w *resp.Writer, score float64) error {
 			text := geohash.Text(placeOf(score))
@@ -83,6 +96,10 @@ var geodist = command.Spec{
 	Name: "geodist", Syntax: "key member1 member2 [M | KM | FT | MI]",
 	Summary: "Returns the distance between two members.",
 	Flags:   command.ReadOnly, Keys: command.KeyAt(1, command.Read),
+	Foresee: func(f *object.Forecast, value object.Object, args [][]byte) {
+		f.Member(value, args[2])
+		f.Member(value, args[3])
+	},
 	Run: func(c *command.Call) (err error) {
 		unit := 1.0
 		if len(c.Args) > 5 {

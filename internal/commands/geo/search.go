@@ -39,7 +39,7 @@ func searchSpecs(f *finder) []*command.Spec {
 	return []*command.Spec{{
 		Name: "geosearch", Syntax: "key" + areaSyntax + withSyntax,
 		Summary: "Returns the members within a circle or a box.",
-		Flags:   command.ReadOnly, Keys: source, Run: f.handler(form{source: 1}),
+		Flags:   command.ReadOnly, Keys: source, Foresee: foreseeSearch, Run: f.handler(form{source: 1}),
 	}, {
 		Name: "geosearchstore", Syntax: "destination source" + areaSyntax + " [STOREDIST]",
 		Summary: "Stores the result of GEOSEARCH in a key.",
@@ -48,23 +48,25 @@ func searchSpecs(f *finder) []*command.Spec {
 	}, {
 		Name: "georadius", Syntax: pointSyntax + storeSyntax,
 		Summary: "Returns or stores the members within a distance of a point.",
-		Flags:   writes, Keys: source.And(storeKeys(6)), FindKeys: findStoreKeys(6),
+		Flags:   writes, Keys: source.And(storeKeys(6)), Foresee: foreseeSearch, FindKeys: findStoreKeys(6),
 		Run: f.handler(form{1, pointAndRadius, true}),
 	}, {
 		Name: "georadius_ro", Syntax: pointSyntax,
 		Summary: "Returns the members within a distance of a point.",
-		Flags:   command.ReadOnly, Keys: source, Run: f.handler(form{1, pointAndRadius, false}),
+		Flags:   command.ReadOnly, Keys: source, Foresee: foreseeSearch, Run: f.handler(form{1, pointAndRadius, false}),
 	}, {
 		Name: "georadiusbymember", Syntax: memberSyntax + storeSyntax,
 		Summary: "Returns or stores the members within a distance of a member.",
-		Flags:   writes, Keys: source.And(storeKeys(5)), FindKeys: findStoreKeys(5),
+		Flags:   writes, Keys: source.And(storeKeys(5)), Foresee: foreseeSearch, FindKeys: findStoreKeys(5),
 		Run: f.handler(form{1, memberAndRadius, true}),
 	}, {
 		Name: "georadiusbymember_ro", Syntax: memberSyntax,
 		Summary: "Returns the members within a distance of a member.",
-		Flags:   command.ReadOnly, Keys: source, Run: f.handler(form{1, memberAndRadius, false}),
+		Flags:   command.ReadOnly, Keys: source, Foresee: foreseeSearch, Run: f.handler(form{1, memberAndRadius, false}),
 	}}
 }
+
+func foreseeSearch(f *object.Forecast, value object.Object, _ [][]byte) { f.Listpack(value) }
 
 func storeKeys(optionsAt int) command.Keys {
 	return command.Keys{

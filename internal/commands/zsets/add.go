@@ -3,6 +3,7 @@ package zsets
 import (
 	"goredis/internal/command"
 	"goredis/internal/keyspace"
+	"goredis/internal/number"
 	"goredis/internal/resp"
 	"goredis/object"
 )
@@ -18,13 +19,15 @@ var zadd = command.Spec{
 	Name: "zadd", Syntax: "key [NX | XX] [GT | LT] [CH] [INCR] score member [score member ...]",
 	Summary: "Sets the scores of members, adding those that are new.",
 	Flags:   command.Write | command.DenyOOM | command.Fast, Keys: command.KeyAt(1, command.Update),
-	Run: func(c *command.Call) error { return add(c, Addition{}) },
+	Foresee: foreseeAddition(false),
+	Run:     func(c *command.Call) error { return add(c, Addition{}) },
 }
 
 var zincrby = command.Spec{
 	Name: "zincrby", Syntax: "key increment member",
 	Summary: "Adds to a member's score, which starts at 0.",
 	Flags:   command.Write | command.DenyOOM | command.Fast, Keys: command.KeyAt(1, command.Update|command.Access),
+	Foresee: foreseeAddition(true),
 	Run: func(c *command.Call) error {
 		return add(c, Addition{AddOptions: object.AddOptions{Increment: true}})
 	},
@@ -34,6 +37,7 @@ var zrem = command.Spec{
 	Name: "zrem", Syntax: "key member [member ...]",
 	Summary: "Removes members from a sorted set.",
 	Flags:   command.Write | command.Fast, Keys: command.KeyAt(1, command.Delete),
+	Foresee: func(f *object.Forecast, value object.Object, args [][]byte) { f.Removal(value, args[2]) },
 	Run: func(c *command.Call) error {
 		key := c.Args[1]
 		z, found, err := c.DB.SortedSetForWrite(key)
@@ -49,6 +53,17 @@ var zrem = command.Spec{
 		removed(c, key, z, "zrem", count)
 		return c.Reply.Int(count)
 	},
+}
+
+// foreseeAddition looks at the last pair, which no options come after.
+func foreseeAddition(increment bool) func(*object.Forecast, object.Object, [][]byte) {
+	return func(f *object.Forecast, value object.Object, args [][]byte) {
+		var score float64
+		if f.WantsSearches(value) {
+			score, _ = number.ParseFloat(args[len(args)-2])
+		}
+		f.Addition(value, args[len(args)-1], score, increment)
+	}
 }
 
 // Addition is a request to ZADD, or to GEOADD once its places are scores.

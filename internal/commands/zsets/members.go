@@ -26,7 +26,7 @@ var zcard = command.Spec{
 var zscore = command.Spec{
 	Name: "zscore", Syntax: "key member",
 	Summary: "Returns a member's score.",
-	Flags:   command.ReadOnly | command.Fast, Keys: command.KeyAt(1, command.Read),
+	Flags:   command.ReadOnly | command.Fast, Keys: command.KeyAt(1, command.Read), Foresee: command.ForeseeMember,
 	Run: func(c *command.Call) error {
 		z, found, err := c.DB.SortedSet(c.Args[1])
 		if !found {
@@ -43,7 +43,8 @@ var zmscore = command.Spec{
 	Name: "zmscore", Syntax: "key member [member ...]",
 	Summary: "Returns the scores of several members.",
 	Flags:   command.ReadOnly | command.Fast, Keys: command.KeyAt(1, command.Read),
-	Run: func(c *command.Call) error { return ReplyPerMember(c, (*resp.Writer).Double, (*resp.Writer).Null) },
+	Foresee: command.ForeseeMember,
+	Run:     func(c *command.Call) error { return ReplyPerMember(c, (*resp.Writer).Double, (*resp.Writer).Null) },
 }
 
 // ReplyPerMember replies with an element for each member named after the key.
@@ -78,7 +79,8 @@ func rankSpec(name, summary string, backward bool) command.Spec {
 	return command.Spec{
 		Name: name, Syntax: "key member [WITHSCORE]", Summary: summary,
 		Flags: command.ReadOnly | command.Fast, Keys: command.KeyAt(1, command.Read),
-		Run: func(c *command.Call) error { return replyRank(c, backward) },
+		Foresee: func(f *object.Forecast, value object.Object, args [][]byte) { f.Rank(value, args[2]) },
+		Run:     func(c *command.Call) error { return replyRank(c, backward) },
 	}
 }
 

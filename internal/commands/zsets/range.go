@@ -32,7 +32,7 @@ var (
 func rangeSpec(name, syntax, summary string, form rangeForm) command.Spec {
 	return command.Spec{
 		Name: name, Syntax: syntax, Summary: summary,
-		Flags: command.ReadOnly, Keys: command.KeyAt(1, command.Read),
+		Flags: command.ReadOnly, Keys: command.KeyAt(1, command.Read), Foresee: form.foresee,
 		Run: func(c *command.Call) error {
 			var q rangeQuery
 			if err := q.parse(c.Args[2:], form); err != nil {
@@ -80,6 +80,27 @@ type rangeForm struct {
 	backward bool
 	general  bool // options choose the axis and the direction
 	stores   bool
+}
+
+func (form rangeForm) foresee(f *object.Forecast, value object.Object, args [][]byte) {
+	if !f.WantsSearches(value) {
+		if form.axis == byRank && string(args[2]) == "0" && len(args[3]) == 1 {
+			f.ListpackEnds(value)
+		} else {
+			f.Listpack(value)
+		}
+		return
+	}
+	var q rangeQuery
+	switch z := (object.SortedSet{Object: value}); {
+	case q.parse(args[2:], form) != nil:
+	case q.axis == byRank:
+		f.Range(z, q.ranks(z))
+	case q.axis == byScore && q.backward:
+		f.RangeFrom(z, q.high, 0)
+	case q.axis == byScore:
+		f.RangeFrom(z, q.low, int(q.count))
+	}
 }
 
 type rangeQuery struct {
