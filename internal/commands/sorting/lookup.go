@@ -1,9 +1,5 @@
 package sorting
 
-import (
-	"goredis/object"
-)
-
 // prefetchBatch is how many elements have their keys fetched into the cache together.
 const prefetchBatch = 16
 
@@ -43,12 +39,8 @@ func (s *sorter) lookup(p *pattern, element []byte) (value []byte, found bool) {
 	if !found {
 		return nil, false
 	}
-	return s.field(hash, p.field)
-}
-
-func (s *sorter) field(hash object.Hash, name []byte) (value []byte, found bool) {
-	if f := hash.Find(name); f.Exists() && !f.IsDue(s.db.Now()) {
-		return f.Value, true
+	if field, live, _ := s.db.LiveField(s.key, hash, p.field); live {
+		return field.Value, true
 	}
 	return nil, false
 }
