@@ -98,6 +98,7 @@ func (e *Env) operands(op SetOperation, given []Set) []Set {
 		slices.SortStableFunc(sets, func(a, b Set) int { return largestFirst(b, a) })
 	case Difference:
 		slices.SortStableFunc(sets[1:], largestFirst)
+		return sets // repeats count in prefersRemoval
 	case Union:
 		// A result that may be a listpack shows the order of the operands.
 		if slices.ContainsFunc(sets, Set.outgrowsCompact) {

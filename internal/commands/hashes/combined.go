@@ -97,7 +97,8 @@ func (o *exOptions) setAll(c *command.Call, edit *keyspace.HashEdit, hash object
 		}
 		hash.Put(&f, pairs[i+1], deadline)
 		edit.Note(keyspace.FieldSet, name)
-		if due {
+		// A field that is given its old deadline still moves ahead of its equals in a listpack.
+		if due || o.hasDeadline() && f.Deadline == deadline {
 			f = hash.Find(name)
 			giveDeadline(c, edit, hash, &f, deadline)
 		} else if o.hasDeadline() {
