@@ -71,8 +71,7 @@ func (b *bench) finish(r *result) {
 	for i, t := range b.targets {
 		cells = append(cells, t.label+" "+r.cell(i))
 		if err := r.samples[i].err; err != nil {
-			firstLine, _, _ := strings.Cut(err.Error(), "\n")
-			r.notes = append(r.notes, t.label+": "+firstLine)
+			r.notes = append(r.notes, fmt.Sprintf("%s: %.200s", t.label, strings.Join(strings.Fields(err.Error()), " ")))
 		}
 	}
 	fmt.Fprintf(os.Stderr, "[%d/%d %v] %s: %s  %s  %s\n", len(b.results), b.total, time.Since(b.started).Round(time.Second),

@@ -136,7 +136,7 @@ func inBatches(s *server, n int, command func(i int) []string) error {
 // saveUnderWrites overwrites random keys until a BGSAVE is done, calling sample now and then.
 func saveUnderWrites(s *server, data shape, sample func()) error {
 	err := s.call("BGSAVE")
-	for round := 0; err == nil && s.info("rdb_bgsave_in_progress") != 0; round++ {
+	for round := 0; err == nil && s.info("rdb_bgsave_in_progress") > 0; round++ {
 		err = inBatches(s, min(data.keys, 20_000), func(i int) []string {
 			return []string{"SET", data.key(scatter(round, i, data.keys)), data.value(round)}
 		})

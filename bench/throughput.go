@@ -162,13 +162,14 @@ func (t *trial) round(s *server, script load.Script, r row, length time.Duration
 	if _, err := t.generator.Run(length / 8); err != nil {
 		return err
 	}
-	allocations, cpu := s.info("go_allocations"), s.cpuNanos()
+	// INFO itself allocates, so two readings in a row say how much to take off.
+	earlier, allocations, cpu := s.info("go_allocations"), s.info("go_allocations"), s.cpuNanos()
 	run, err := t.generator.Run(length)
 	if err != nil {
 		return err
 	}
 	cpu = s.cpuNanos() - cpu
-	t.allocations += s.info("go_allocations") - allocations
+	t.allocations += s.info("go_allocations") - allocations - (allocations - earlier)
 	t.operations, t.elapsed, t.idle, t.cpuNanos = t.operations+run.Operations, t.elapsed+run.Elapsed, t.idle+run.Idle, t.cpuNanos+cpu
 	into.values = append(into.values, float64(run.Operations)/run.Elapsed.Seconds())
 	into.cpuNanos = append(into.cpuNanos, cpu/float64(run.Operations))

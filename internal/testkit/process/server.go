@@ -89,12 +89,12 @@ func StartOn(port, dir string, command ...string) (*Server, error) {
 	for deadline := time.Now().Add(startTimeout); !s.answers(); {
 		select {
 		case <-s.exited:
-			return nil, fmt.Errorf("%s exited while starting: %s\n%s", command[0], cmd.ProcessState, s.Log())
+			return nil, fmt.Errorf("the server exited while starting: %s\n%s", cmd.ProcessState, s.Log())
 		case <-time.After(2 * time.Millisecond):
 		}
 		if time.Now().After(deadline) {
 			s.Kill()
-			return nil, fmt.Errorf("%s did not answer in %v\n%s", command[0], startTimeout, s.Log())
+			return nil, fmt.Errorf("the server did not answer in %v\n%s", startTimeout, s.Log())
 		}
 	}
 	return s, nil
