@@ -60,10 +60,12 @@ func (f *Forecast) lookup(o Object, member []byte, p plan) {
 	f.len++
 }
 
-// Listpack predicts a walk over the value, if it is a listpack.
+// Listpack predicts a walk over the value, if it is a listpack or an intset.
 func (f *Forecast) Listpack(o Object) {
 	switch o.tag() {
-	case tagSetListpack, tagZsetListpack, tagHashListpack, tagListListpack:
+	case tagIntset:
+		zmalloc.PrefetchRange(o.body(), min(Set{o}.ints().Size(), maxForeseenBytes))
+	case tagSetListpack, tagZsetListpack, tagHashListpack, tagHashListpackEx, tagListListpack:
 		zmalloc.PrefetchRange(o.body(), min(listpack.ViewAt(o.body()).Size(), maxForeseenBytes))
 	}
 }

@@ -116,3 +116,6 @@ func ForeseeMember(f *object.Forecast, value object.Object, args [][]byte) {
 		f.Member(value, args[2])
 	}
 }
+
+// ForeseeWalk is the [Spec.Foresee] of a command that reads all of a set or hash.
+func ForeseeWalk(f *object.Forecast, value object.Object, _ [][]byte) { f.Listpack(value) }

@@ -20,6 +20,7 @@ var hget = command.Spec{
 	Name: "hget", Syntax: "key field",
 	Summary: "Returns the value of a field.",
 	Flags:   command.ReadOnly | command.Fast, Keys: command.KeyAt(1, command.Read),
+	Foresee: command.ForeseeMember,
 	Run: func(c *command.Call) error {
 		value, found, err := readField(c)
 		if !found {
@@ -33,6 +34,7 @@ var hexists = command.Spec{
 	Name: "hexists", Syntax: "key field",
 	Summary: "Tells whether a hash has a field.",
 	Flags:   command.ReadOnly | command.Fast, Keys: command.KeyAt(1, command.Metadata),
+	Foresee: command.ForeseeMember,
 	Run: func(c *command.Call) error {
 		if _, found, err := readField(c); !found {
 			return c.Reply.ZeroOr(err)
@@ -45,6 +47,7 @@ var hstrlen = command.Spec{
 	Name: "hstrlen", Syntax: "key field",
 	Summary: "Returns the length of a field's value.",
 	Flags:   command.ReadOnly | command.Fast, Keys: command.KeyAt(1, command.Metadata),
+	Foresee: command.ForeseeMember,
 	Run: func(c *command.Call) error {
 		value, found, err := readField(c)
 		if !found {
@@ -58,6 +61,7 @@ var hmget = command.Spec{
 	Name: "hmget", Syntax: "key field [field ...]",
 	Summary: "Returns the values of several fields.",
 	Flags:   command.ReadOnly | command.Fast, Keys: command.KeyAt(1, command.Read),
+	Foresee: command.ForeseeMember,
 	Run: func(c *command.Call) error {
 		hash, found, err := c.DB.Hash(c.Args[1])
 		if !found {

@@ -37,7 +37,8 @@ func listSpec(name string, kind resp.Aggregate, show parts, summary string) comm
 	return command.Spec{
 		Name: name, Syntax: "key", Summary: summary,
 		Flags: command.ReadOnly, Keys: command.KeyAt(1, command.Read), Tips: []string{"nondeterministic_output_order"},
-		Run: func(c *command.Call) error { return replyAllFields(c, kind, show) },
+		Foresee: command.ForeseeWalk,
+		Run:     func(c *command.Call) error { return replyAllFields(c, kind, show) },
 	}
 }
 

@@ -22,6 +22,7 @@ var hset = command.Spec{
 	Name: "hset", Syntax: "key field value [field value ...]",
 	Summary: "Sets fields of a hash, clearing their deadlines, and counts the new ones.",
 	Flags:   growing, Keys: command.KeyAt(1, command.Update),
+	Foresee: command.ForeseeMember,
 	Run: func(c *command.Call) error {
 		added, err := setFields(c)
 		if err != nil {
@@ -35,6 +36,7 @@ var hmset = command.Spec{
 	Name: "hmset", Syntax: "key field value [field value ...]",
 	Summary: "Is HSET with OK for its reply.",
 	Flags:   growing, Keys: command.KeyAt(1, command.Update),
+	Foresee: command.ForeseeMember,
 	Run: func(c *command.Call) error {
 		if _, err := setFields(c); err != nil {
 			return err
@@ -101,6 +103,7 @@ var hsetnx = command.Spec{
 	Name: "hsetnx", Syntax: "key field value",
 	Summary: "Sets a field only if the hash does not have it.",
 	Flags:   growing, Keys: command.KeyAt(1, command.Insert),
+	Foresee: command.ForeseeMember,
 	Run: func(c *command.Call) error {
 		var s slot
 		if err := s.open(c); err != nil || s.live {
@@ -115,6 +118,7 @@ var hincrby = command.Spec{
 	Name: "hincrby", Syntax: "key field increment",
 	Summary: "Adds to the integer in a field, starting from 0.",
 	Flags:   growing, Keys: command.KeyAt(1, command.Update|command.Access),
+	Foresee: command.ForeseeMember,
 	Run: func(c *command.Call) error {
 		sum, err := c.Int(3)
 		if err != nil {
@@ -144,6 +148,7 @@ var hincrbyfloat = command.Spec{
 	Name: "hincrbyfloat", Syntax: "key field increment",
 	Summary: "Adds to the decimal number in a field, starting from 0.",
 	Flags:   growing, Keys: command.KeyAt(1, command.Update|command.Access),
+	Foresee: command.ForeseeMember,
 	Run: func(c *command.Call) error {
 		step, ok := number.ParseExtended(c.Args[3])
 		if !ok {
@@ -178,6 +183,7 @@ var hdel = command.Spec{
 	Name: "hdel", Syntax: "key field [field ...]",
 	Summary: "Removes fields from a hash, and deletes it if none is left.",
 	Flags:   command.Write | command.Fast, Keys: command.KeyAt(1, command.Delete),
+	Foresee: command.ForeseeMember,
 	Run: func(c *command.Call) error {
 		hash, found, err := c.DB.HashForWrite(c.Args[1])
 		if !found {

@@ -11,6 +11,7 @@ var sadd = command.Spec{
 	Name: "sadd", Syntax: "key member [member ...]",
 	Summary: "Adds members to a set, creating it if need be.",
 	Flags:   command.Write | command.DenyOOM | command.Fast, Keys: command.KeyAt(1, command.Insert),
+	Foresee: command.ForeseeMember,
 	Run: func(c *command.Call) error {
 		key, members := c.Args[1], c.Args[2:]
 		set, found, err := c.DB.SetForWrite(key)
@@ -38,6 +39,7 @@ var srem = command.Spec{
 	Name: "srem", Syntax: "key member [member ...]",
 	Summary: "Removes members from a set, and deletes it if none is left.",
 	Flags:   command.Write | command.Fast, Keys: command.KeyAt(1, command.Delete),
+	Foresee: command.ForeseeMember,
 	Run: func(c *command.Call) error {
 		set, found, err := c.DB.SetForWrite(c.Args[1])
 		if !found {
@@ -103,6 +105,7 @@ var sismember = command.Spec{
 	Name: "sismember", Syntax: "key member",
 	Summary: "Tells whether a set has a member.",
 	Flags:   command.ReadOnly | command.Fast, Keys: command.KeyAt(1, command.Metadata),
+	Foresee: command.ForeseeMember,
 	Run: func(c *command.Call) error {
 		set, found, err := c.DB.Set(c.Args[1])
 		if !found {
@@ -116,6 +119,7 @@ var smismember = command.Spec{
 	Name: "smismember", Syntax: "key member [member ...]",
 	Summary: "Tells which of several members a set has.",
 	Flags:   command.ReadOnly | command.Fast, Keys: command.KeyAt(1, command.Read),
+	Foresee: command.ForeseeMember,
 	Run: func(c *command.Call) error {
 		set, found, err := c.DB.Set(c.Args[1])
 		if err != nil {
@@ -133,6 +137,7 @@ var smembers = command.Spec{
 	Name: "smembers", Syntax: "key",
 	Summary: "Returns all the members of a set.",
 	Flags:   command.ReadOnly, Keys: command.KeyAt(1, command.Read), Tips: []string{"nondeterministic_output_order"},
+	Foresee: command.ForeseeWalk,
 	Run: func(c *command.Call) error {
 		set, found, err := c.DB.Set(c.Args[1])
 		if !found {
