@@ -58,7 +58,7 @@ func TestPipelineResumesAfterABlockingPop(t *testing.T) {
 		testkit.Must(t, waiter.Conn.Send([]byte("BLPOP q 0\r\nLPOP q\r\nBLPOP none 0.01\r\nBRPOP q 0\r\nPING\r\n")))
 		awaitListWaiters(t, c, 1)
 		c.Expect("RPUSH q a b c", "3")
-		for _, want := range []string{`["q", "a"]`, `"b"`, "*-1", `["q", "c"]`, "+PONG"} {
+		for _, want := range []string{`["q", "a"]`, `"b"`, "nil", `["q", "c"]`, "+PONG"} {
 			expectNextReply(t, waiter, want)
 		}
 	})
@@ -71,7 +71,7 @@ func TestWaitersTimeOutSeparately(t *testing.T) {
 		awaitListWaiters(t, c, 1)
 		start := time.Now()
 		hasty.Send("BLPOP", "q", "0.05")
-		expectNextReply(t, hasty, "*-1")
+		expectNextReply(t, hasty, "nil")
 		if waited := time.Since(start); waited < 48*time.Millisecond {
 			t.Errorf("a timeout of 50 ms ended after %v", waited)
 		}
