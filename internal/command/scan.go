@@ -1,6 +1,7 @@
 package command
 
 import (
+	"bytes"
 	"math"
 	"strconv"
 
@@ -25,7 +26,7 @@ type ScanOptions struct {
 
 // Cursor parses argument i as a scan cursor.
 func (c *Call) Cursor(i int) (uint64, error) {
-	text := c.Args[i]
+	text := bytes.TrimLeft(c.Args[i], " \t\r\n\v\f")
 	if len(text) > 1 && text[0] == '+' {
 		text = text[1:]
 	}
