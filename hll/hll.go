@@ -70,8 +70,7 @@ func Validate(b []byte) error {
 	if err != nil || s.IsDense() {
 		return err
 	}
-	_, err = s.sparseHistogram()
-	return err
+	return s.mergeSparse(new(looseRanks))
 }
 
 // IsDense reports whether the sketch has the dense encoding.
@@ -122,9 +121,6 @@ func (s Sketch) Count() (uint64, error) {
 }
 
 func (s Sketch) histogram() (histogram, error) {
-	if !s.IsDense() {
-		return s.sparseHistogram()
-	}
 	var r Registers
 	err := r.Merge(s)
 	return r.histogram(), err

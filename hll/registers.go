@@ -34,11 +34,7 @@ func (r *Registers) Merge(s Sketch) error {
 		merge(r.level(), &r.ranks, s.packed())
 		return nil
 	}
-	return s.eachValue(func(first int, run Run) {
-		for register := first; register < first+run.Length; register++ {
-			r.ranks[register] = max(r.ranks[register], run.Rank)
-		}
-	})
+	return s.mergeSparse(&r.ranks)
 }
 
 // Count returns the estimated number of distinct elements in the union.

@@ -63,34 +63,36 @@ func (s Sketch) Runs() iter.Seq2[int, Run] {
 	}
 }
 
-// eachValue visits the runs that are not empty, and checks that all the runs
-// cover the registers exactly.
-func (s Sketch) eachValue(visit func(first int, run Run)) error {
-	covered, size := 0, HeaderSize
-	for first, run := range s.Runs() {
-		covered, size = first+run.Length, size+int(run.Size)
-		if covered > RegisterCount {
-			break
+// mergeSparse lifts each register of ranks to at least the sketch's, and checks
+// that the runs cover the registers exactly.
+//
+// Which kind of opcode comes next cannot be predicted, so every byte takes the
+// same steps, and masks of all ones or all zeros pick what it means.
+func (s Sketch) mergeSparse(ranks *looseRanks) error {
+	first, tail := 0, 0
+	for _, op := range s[HeaderSize:] {
+		b := int(op)
+		val := -(b >> 7) &^ tail
+		xzero := -(b >> 6 & 1) &^ (val | tail)
+		length := (b&^(val&^3)+1)&^xzero | b&63<<8&xzero
+		rank := uint8((b>>2&31 + 1) & val)
+		if uint(first) >= RegisterCount || first+length > RegisterCount {
+			return ErrCorrupt
 		}
-		if run.Rank > 0 {
-			visit(first, run)
+		ranks[first] = higher(ranks[first], rank)
+		for more := b & 3 & val; more > 0; more-- {
+			ranks[first+more] = higher(ranks[first+more], rank)
 		}
+		first, tail = first+length, xzero
 	}
-	if covered != RegisterCount || size != len(s) {
+	if first != RegisterCount {
 		return ErrCorrupt
 	}
 	return nil
 }
 
-func (s Sketch) sparseHistogram() (h histogram, err error) {
-	filled := 0
-	err = s.eachValue(func(_ int, run Run) {
-		h[run.Rank&rankMask] += int32(run.Length)
-		filled += run.Length
-	})
-	h[0] = int32(RegisterCount - filled)
-	return h, err
-}
+// higher is max without a branch, for ranks.
+func higher(a, b uint8) uint8 { return a - (a-b)&uint8(int8(a-b)>>7) }
 
 // raiseSparse lifts a register to rank by splitting its run in up to three:
 // the registers before it, itself, and those after it. The search begins at c,

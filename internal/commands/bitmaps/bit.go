@@ -17,9 +17,9 @@ const (
 )
 
 // parseOffset reads an offset given in units of so many bits, and returns it in bits.
-func parseOffset(c *command.Call, arg []byte, unit int) (int, error) {
+func parseOffset(arg []byte, unit, maxBytes int) (int, error) {
 	n, ok := number.ParseInt(arg)
-	if !ok || n < 0 || n > math.MaxInt64/128 || int(n)*unit/8 >= c.MaxStringBytes() {
+	if !ok || n < 0 || n > math.MaxInt64/128 || int(n)*unit/8 >= maxBytes {
 		return 0, errOffset
 	}
 	return int(n) * unit, nil
@@ -39,8 +39,9 @@ var getbit = command.Spec{
 	Name: "getbit", Syntax: "key offset",
 	Summary: "Returns one bit of a string.",
 	Flags:   command.ReadOnly | command.Fast, Keys: command.KeyAt(1, command.Read),
+	Foresee: foreseeBit,
 	Run: func(c *command.Call) error {
-		offset, err := parseOffset(c, c.Args[2], 1)
+		offset, err := parseOffset(c.Args[2], 1, c.MaxStringBytes())
 		if err != nil {
 			return err
 		}
@@ -56,8 +57,9 @@ var setbit = command.Spec{
 	Name: "setbit", Syntax: "key offset value",
 	Summary: "Sets or clears one bit of a string, and returns what it was.",
 	Flags:   command.Write | command.DenyOOM, Keys: command.KeyAt(1, command.Update|command.Access),
+	Foresee: foreseeBit,
 	Run: func(c *command.Call) error {
-		offset, err := parseOffset(c, c.Args[2], 1)
+		offset, err := parseOffset(c.Args[2], 1, c.MaxStringBytes())
 		if err != nil {
 			return err
 		}

@@ -37,14 +37,16 @@ var bitfield = command.Spec{
 		}
 		return append(refs, command.KeyRef{Index: 1, Flags: command.Read})
 	},
-	Run: runSteps,
+	Foresee: foreseeField,
+	Run:     runSteps,
 }
 
 var bitfieldRO = command.Spec{
 	Name: "bitfield_ro", Syntax: "key [GET encoding offset ...]",
 	Summary: "Reads integers of any width at any bit offset of a string.",
 	Flags:   command.ReadOnly | command.Fast, Keys: command.KeyAt(1, command.Read),
-	Run: runSteps,
+	Foresee: foreseeField,
+	Run:     runSteps,
 }
 
 type action uint8
@@ -156,7 +158,7 @@ func parseSteps(c *command.Call, steps []step) (_ []step, err error) {
 		default:
 			return nil, command.ErrSyntax
 		}
-		if s.field, s.offset, err = parseField(c, c.Args[i+1], c.Args[i+2]); err != nil {
+		if s.field, s.offset, err = parseField(c.Args[i+1], c.Args[i+2], c.MaxStringBytes()); err != nil {
 			return nil, err
 		}
 		if i += 3; s.action != getField {
@@ -183,7 +185,7 @@ func parseOverflow(arg []byte) (bitmap.Overflow, error) {
 }
 
 // parseField reads a type such as i16 or u8, and an offset in bits or, after a #, in fields.
-func parseField(c *command.Call, kind, position []byte) (field bitmap.Field, offset int, err error) {
+func parseField(kind, position []byte, maxBytes int) (field bitmap.Field, offset int, err error) {
 	if len(kind) == 0 || kind[0] != 'i' && kind[0] != 'u' {
 		return field, 0, errFieldType
 	}
@@ -193,9 +195,9 @@ func parseField(c *command.Call, kind, position []byte) (field bitmap.Field, off
 		return field, 0, errFieldType
 	}
 	if index, inFields := bytes.CutPrefix(position, []byte("#")); inFields {
-		offset, err = parseOffset(c, index, int(bits))
+		offset, err = parseOffset(index, int(bits), maxBytes)
 	} else {
-		offset, err = parseOffset(c, position, 1)
+		offset, err = parseOffset(position, 1, maxBytes)
 	}
 	return field, offset, err
 }

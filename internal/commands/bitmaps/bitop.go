@@ -1,6 +1,8 @@
 package bitmaps
 
 import (
+	"bytes"
+	"slices"
 	"strings"
 
 	"goredis/internal/bitmap"
@@ -22,32 +24,57 @@ var bitop = command.Spec{
 		if err != nil {
 			return err
 		}
-		sources, length := make([][]byte, 0, 16), 0
-		for _, key := range c.Args[3:] {
-			s, found, err := c.DB.String(key)
-			if err != nil {
-				return err
-			}
-			var text []byte
-			if found {
-				text = s.Bytes(nil)
-			}
-			sources, length = append(sources, text), max(length, len(text))
-		}
-		if err := c.Afford(length); err != nil {
+		sources, length, err := findSources(c, make([][]byte, 0, 16))
+		if err != nil {
 			return err
 		}
-
 		if destination := c.Args[2]; length > 0 {
-			result := object.NewString(c.DB.Env(), length)
-			bitmap.Combine(op, result.Modify(0, length), sources)
-			c.DB.Put(destination, result.Object)
+			storeResult(c, op, sources, length)
 			c.DB.Changed(destination, keyspace.StringEvent, "set")
 		} else if c.DB.Delete(destination) {
 			c.DB.Changed(destination, keyspace.GenericEvent, "del")
 		}
 		return c.Reply.Int(length)
 	},
+}
+
+// findSources appends the strings to combine, and returns the longest one's length.
+func findSources(c *command.Call, sources [][]byte) (_ [][]byte, length int, err error) {
+	c.DB.FindEach(c.Args[3:], func(e keyspace.Entry) {
+		var text []byte
+		if s, found, typeErr := e.AsString(); found {
+			text = s.Bytes(nil)
+			s.Prefetch(0, len(text))
+		} else if typeErr != nil {
+			err = typeErr
+		}
+		sources, length = append(sources, text), max(length, len(text))
+	})
+	if err == nil {
+		err = c.Afford(length)
+	}
+	return sources, length, err
+}
+
+// maxReusedBytes is the size up to which a destination is overwritten in place,
+// which spares an allocation and keeps it in the cache. A larger one is replaced,
+// so that a snapshot can take it whole rather than copy it.
+const maxReusedBytes = 1 << 20
+
+func storeResult(c *command.Call, op bitmap.Op, sources [][]byte, length int) {
+	key := c.Args[2]
+	e := c.DB.FindForWrite(key)
+	old, found, _ := e.AsString() // any other type is replaced too
+	isSource := slices.ContainsFunc(c.Args[3:], func(source []byte) bool { return bytes.Equal(source, key) })
+	if found && old.IsDynamic() && old.Len() == length && length <= maxReusedBytes && !isSource {
+		bitmap.Combine(op, old.Modify(0, length), sources)
+		c.DB.SetDeadline(e, keyspace.NoDeadline)
+		c.DB.NotifyOverwrite(key, object.StringType, object.StringType)
+		return
+	}
+	result := object.NewString(c.DB.Env(), length)
+	bitmap.Combine(op, result.Modify(0, length), sources)
+	c.DB.Attach(key, e, result.Object, keyspace.NoDeadline)
 }
 
 func parseOp(c *command.Call) (bitmap.Op, error) {

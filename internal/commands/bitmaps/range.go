@@ -50,6 +50,7 @@ var bitcount = command.Spec{
 	Name: "bitcount", Syntax: "key [start end [BYTE | BIT]]",
 	Summary: "Counts the set bits of a string, or of a range of it.",
 	Flags:   command.ReadOnly, Keys: command.KeyAt(1, command.Read),
+	Foresee: foreseeWalk(2),
 	Run: func(c *command.Call) error {
 		if len(c.Args) == 3 {
 			return command.ErrSyntax
@@ -71,6 +72,7 @@ var bitpos = command.Spec{
 	Name: "bitpos", Syntax: "key bit [start [end [BYTE | BIT]]]",
 	Summary: "Finds the first set or clear bit of a string, or of a range of it.",
 	Flags:   command.ReadOnly, Keys: command.KeyAt(1, command.Read),
+	Foresee: foreseeWalk(3),
 	Run: func(c *command.Call) error {
 		bit, err := c.Int(2)
 		if bit != 0 && bit != 1 {

@@ -6,7 +6,6 @@ import (
 
 	"goredis/hll"
 	"goredis/internal/command"
-	"goredis/internal/keyspace"
 	"goredis/internal/resp"
 )
 
@@ -39,8 +38,7 @@ func (u *unions) pfdebug() *command.Spec {
 }
 
 func debugKey(c *command.Call) error {
-	e := c.DB.FindToReplace(c.Args[2])
-	sketch, err := open(c, e)
+	sketch, err := open(c, c.DB.FindToReplace(c.Args[2]))
 	switch {
 	case err != nil:
 		return err
@@ -56,7 +54,7 @@ func debugKey(c *command.Call) error {
 
 	wasSparse := !sketch.IsDense()
 	if wasSparse {
-		if sketch, err = promote(c, e, sketch); err != nil {
+		if sketch, err = promote(c, c.Args[2]); err != nil {
 			return err
 		}
 	}
@@ -70,13 +68,14 @@ func debugKey(c *command.Call) error {
 	return nil
 }
 
-func promote(c *command.Call, e keyspace.Entry, sketch hll.Sketch) (hll.Sketch, error) {
-	if sketch = draft(c, sketch); sketch.Promote() != nil {
+func promote(c *command.Call, key []byte) (hll.Sketch, error) {
+	change, err := begin(c, key)
+	if err != nil || change.sketch.Promote() != nil {
 		return nil, errCorrupt
 	}
-	save(c, c.Args[2], e, sketch)
-	changedQuietly(c, c.Args[2])
-	return sketch, nil
+	change.finish(c, key)
+	changedQuietly(c, key)
+	return change.sketch, nil
 }
 
 func replyRuns(c *command.Call, sketch hll.Sketch) error {

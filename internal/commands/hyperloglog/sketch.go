@@ -35,23 +35,42 @@ func inPlace(c *command.Call, e keyspace.Entry, n int) hll.Sketch {
 	return s.Bytes(nil)
 }
 
-// draft returns a copy of a sketch, or a new one for nil, in the call's scratch.
-// A change that may resize a sketch, or find it corrupt halfway, is made there.
-func draft(c *command.Call, sketch hll.Sketch) hll.Sketch {
-	c.Scratch = slices.Grow(c.Scratch[:0], hll.DenseSize)
-	if sketch == nil {
-		return hll.New(c.Scratch)
-	}
-	return append(c.Scratch, sketch...)
+// An edit is a change to a key's sketch. A dense one is changed in place. A sparse
+// one may be resized, or turn out corrupt halfway, so a draft in the call's scratch is.
+type edit struct {
+	sketch  hll.Sketch
+	entry   keyspace.Entry // for a draft, the key's entry, absent or not
+	drafted bool
 }
 
-// save gives a draft to a key, whose entry is e.
-func save(c *command.Call, key []byte, e keyspace.Entry, sketch hll.Sketch) {
-	at := keyspace.NoDeadline
-	if e.Exists() {
-		at = e.Deadline()
+// begin starts an edit, of an empty sketch if the key is missing.
+func begin(c *command.Call, key []byte) (edit, error) {
+	e := c.DB.FindToReplace(key)
+	sketch, err := open(c, e)
+	switch {
+	case err != nil:
+		return edit{}, err
+	case sketch != nil && sketch.IsDense():
+		return edit{sketch: inPlace(c, e, hll.DenseSize)}, nil
 	}
-	c.DB.Update(key, e, object.DynamicCell(sketch), at)
+	c.Scratch = slices.Grow(c.Scratch[:0], hll.DenseSize)
+	if sketch == nil {
+		return edit{hll.New(c.Scratch), e, true}, nil
+	}
+	return edit{append(c.Scratch, sketch...), e, true}, nil
+}
+
+// creates reports whether finishing will add the key.
+func (e *edit) creates() bool { return e.drafted && !e.entry.Exists() }
+
+// finish gives a draft to its key.
+func (e *edit) finish(c *command.Call, key []byte) {
+	switch {
+	case e.creates():
+		c.DB.Update(key, e.entry, object.DynamicCell(e.sketch), keyspace.NoDeadline)
+	case e.drafted:
+		c.DB.Update(key, e.entry, object.DynamicCell(e.sketch), e.entry.Deadline())
+	}
 }
 
 // changedQuietly reports a change to a sketch's bytes that leaves its elements alone.

@@ -39,16 +39,16 @@ func countOne(c *command.Call) error {
 
 func (u *unions) countAll(c *command.Call) error {
 	var union hll.Registers
-	if err := u.gather(c, &union); err != nil {
+	if err := u.gather(c, c.Args[1:], &union); err != nil {
 		return err
 	}
 	return c.Reply.Int64(int64(union.Count()))
 }
 
-// gather merges the sketches that the arguments name.
-func (u *unions) gather(c *command.Call, union *hll.Registers) (err error) {
+// gather merges the sketches of some keys.
+func (u *unions) gather(c *command.Call, keys [][]byte, union *hll.Registers) (err error) {
 	union.Portable = u.portable
-	c.DB.FindEach(c.Args[1:], func(e keyspace.Entry) {
+	c.DB.FindEach(keys, func(e keyspace.Entry) {
 		if err != nil {
 			return
 		}
@@ -67,21 +67,22 @@ func (u *unions) pfmerge() *command.Spec {
 		Flags:   command.Write | command.DenyOOM,
 		Keys:    command.KeyAt(1, command.Insert|command.Access).And(command.KeysFrom(2, command.Read)),
 		Run: func(c *command.Call) error {
-			var union hll.Registers
-			if err := u.gather(c, &union); err != nil {
+			key := c.Args[1]
+			if _, err := open(c, c.DB.Find(key)); err != nil {
 				return err
 			}
-			key := c.Args[1]
-			e := c.DB.FindToReplace(key)
-			sketch, err := open(c, e)
+			var union hll.Registers
+			if err := u.gather(c, c.Args[2:], &union); err != nil {
+				return err
+			}
+			change, err := begin(c, key)
 			if err != nil {
 				return err
 			}
-			sketch = draft(c, sketch)
-			if sketch.Absorb(&union, sparseMax(c)) != nil {
+			if change.sketch.Absorb(&union, sparseMax(c)) != nil {
 				return errCorrupt
 			}
-			save(c, key, e, sketch)
+			change.finish(c, key)
 			c.DB.Changed(key, keyspace.StringEvent, "pfadd")
 			return c.Reply.OK()
 		},
