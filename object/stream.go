@@ -42,6 +42,9 @@ func (s Stream) NodeLimits() stream.Limits {
 	return stream.Limits{NodeMaxBytes: s.env.Limits.StreamNodeMaxBytes, NodeMaxEntries: s.env.Limits.StreamNodeMaxEntries}
 }
 
+// DestroyGroup removes one of the stream's groups, leaving most of a big one to [Env.Reclaim].
+func (s Stream) DestroyGroup(g stream.Group) { adoptStream(s.env, g.Remove()).Discard() }
+
 // Thaw ends a frozen view of the stream, and discards the before-images.
 func (s Stream) Thaw(view *stream.View) { adoptStream(s.env, view.Thaw()).Discard() }
 

@@ -34,7 +34,7 @@ func TestStreamCensusFollowsCopiesAndSnapshots(t *testing.T) {
 	expect(2, 2000)
 
 	view := s.Log().Freeze()
-	g.Destroy()
+	s.DestroyGroup(g)
 	s.Thaw(view)
 	for env.Reclaim(100) {
 	}

@@ -63,10 +63,15 @@ func (s Stream) beforeNodeChange(n *node) {
 	if !s.isOld(n.stamp) {
 		return
 	}
-	if shadow := s.shadow(); !n.master.Less(shadow.h.firstID) {
-		shadow.copyNode(n)
+	if s.viewNeeds(n) {
+		s.shadow().copyNode(n)
 	}
 	n.stamp = s.tick()
+}
+
+// viewNeeds reports whether a frozen view has yet to read n.
+func (s Stream) viewNeeds(n *node) bool {
+	return s.isOld(n.stamp) && !n.master.Less(s.shadow().h.firstID)
 }
 
 func (g Group) beforeChange() {
@@ -101,7 +106,7 @@ func (g Group) beforeRecordChange(r *record) {
 	g.saved().copyRecord(r)
 }
 
-func (g Group) beforeDestroy() {
+func (g Group) beforeRemove() {
 	if !g.stream.IsFrozen() {
 		return
 	}

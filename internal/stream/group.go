@@ -66,7 +66,7 @@ func freeNamed[T any](heap *zmalloc.Heap, tree rax.Tree, v *T, nameLen int) {
 	heap.Free(zmalloc.AddressOf(v), zmalloc.SizeOf[T]()+nameLen)
 }
 
-// Group is a handle to a consumer group. It dies when the group is destroyed
+// Group is a handle to a consumer group. It dies when the group is removed
 // or the stream relocated.
 type Group struct {
 	stream Stream
@@ -109,10 +109,15 @@ func (s Stream) addGroup(name []byte, at stamp, state GroupState) Group {
 	return Group{s, g}
 }
 
-// Destroy removes the group with its consumers and pending entries.
-func (g Group) Destroy() {
-	g.beforeDestroy()
-	g.freeSome(unlimited)
+// Remove takes the group out of its stream. It returns an otherwise empty stream
+// that holds the group, for the caller to free at its own pace.
+func (g Group) Remove() Stream {
+	g.beforeRemove()
+	g.stream.groups().Remove(g.Name())
+	g.stream.countReleased(-g.g.state.Released)
+	holder := New(g.stream.heap, nil)
+	holder.groups().Insert(g.Name(), zmalloc.AddressOf(g.g))
+	return holder
 }
 
 // Name returns the group's name, which lives as long as the handle.

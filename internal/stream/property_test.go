@@ -217,7 +217,7 @@ func (d *driver) changeGroup(name string) {
 		delete(m.seenAt, owner)
 		maps.DeleteFunc(m.pending, func(_ ID, p modelPending) bool { return p.owner == owner })
 	case n < 254:
-		g.Destroy()
+		g.Remove().Free()
 		delete(d.m.groups, name)
 	default:
 		id := d.someID()

@@ -170,11 +170,14 @@ func (s Stream) findEnds() {
 }
 
 func (s Stream) removeNode(n *node) {
-	s.beforeNodeChange(n)
 	key := n.master.Key()
 	s.nodes().Remove(key[:])
 	s.h.length -= int(n.live)
-	s.freeNode(zmalloc.AddressOf(n))
+	if s.viewNeeds(n) {
+		s.shadow().linkNode(n)
+	} else {
+		s.freeNode(zmalloc.AddressOf(n))
+	}
 	s.findEnds()
 }
 

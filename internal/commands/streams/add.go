@@ -130,7 +130,8 @@ func add(c *command.Call) error {
 		s.ExpireReceipts(c.DB.Now(), receiptsPerAdd)
 		if o.producer != nil && o.form == autoID {
 			if id, retried := o.recognise(c, s); retried {
-				return replyID(c.Reply, id)
+				replyID(c.Reply, id)
+				return nil
 			}
 		}
 		last = s.History().LastID
@@ -164,5 +165,6 @@ func add(c *command.Call) error {
 		}
 		effect.Bytes(pairs...)
 	}
-	return replyID(c.Reply, id)
+	replyID(c.Reply, id)
+	return nil
 }

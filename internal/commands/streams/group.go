@@ -1,6 +1,8 @@
 package streams
 
 import (
+	"cmp"
+
 	"goredis/internal/command"
 	"goredis/internal/keyspace"
 	"goredis/internal/resp"
@@ -158,13 +160,13 @@ func moveGroup(c *command.Call) error {
 }
 
 func destroyGroup(c *command.Call) error {
-	s, err := groupsStream(c)
-	if err != nil {
-		return err
+	value, found, err := c.DB.StreamForWrite(c.Args[2])
+	if !found {
+		return cmp.Or(err, error(errGroupWithoutKey))
 	}
-	g, found := s.Group(c.Args[3])
+	g, found := value.Log().Group(c.Args[3])
 	if found {
-		g.Destroy()
+		value.DestroyGroup(g)
 		announceBookkeeping(c, c.Args[2], "xgroup-destroy")
 	}
 	return c.Reply.Flag(found)

@@ -60,5 +60,6 @@ func replyRange(c *command.Call, startArg, endArg []byte, open func(s stream.Str
 		return c.Reply.NullArray()
 	}
 	entries := open(s, start, end)
-	return replyEntries(c.Reply, &entries, count)
+	replyEntries(c.Reply, &entries, count)
+	return nil
 }

@@ -20,8 +20,8 @@ func appendBulkID(dst []byte, id stream.ID) []byte {
 	return dst
 }
 
-func replyID(w *resp.Writer, id stream.ID) error {
-	return w.Bulks(bulkIDSize, func(dst []byte) []byte { return appendBulkID(dst, id) })
+func replyID(w *resp.Writer, id stream.ID) {
+	w.Bulks(bulkIDSize, func(dst []byte) []byte { return appendBulkID(dst, id) })
 }
 
 // replyEntry writes an entry as its ID and an array of its fields and values.
@@ -49,10 +49,10 @@ func replyEntryAmong(w *resp.Writer, e *stream.Entry, elements byte) {
 }
 
 // replyEntries writes an array of the cursor's entries, at most count of them.
-func replyEntries(w *resp.Writer, entries *stream.Cursor, count int64) error {
+func replyEntries(w *resp.Writer, entries *stream.Cursor, count int64) {
 	list, n := w.Begin(resp.Array), 0
 	for ; int64(n) < count && entries.Next(); n++ {
 		replyEntry(w, &entries.Entry)
 	}
-	return w.End(list, n)
+	w.End(list, n)
 }
