@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"goredis/internal/disk"
+	"goredis/internal/effects"
 )
 
 // A Policy says when the log is synced: the setting appendfsync.
@@ -29,14 +30,15 @@ const maxIdleBuffer = 4 << 20
 //	Synced <= Written <= Appended
 type Log struct {
 	Policy Policy
+	// Stream receives the commands. They reach the file at the next [Log.Flush].
+	Stream effects.Stream
 
 	background func(work func() error, done func(error))
 
 	file    disk.File   // nil while commands are dropped
 	retired []disk.File // earlier increments, to be synced and closed
-	pending []byte      // appended, not written
 
-	appended, written, synced int64
+	written, synced int64
 
 	syncing  bool
 	sealing  bool // the running sync includes retired files
@@ -48,19 +50,11 @@ type Log struct {
 // NewLog returns a log with no file. Background must run work on another
 // goroutine, and then done on the log's own.
 func NewLog(background func(work func() error, done func(error))) *Log {
-	return &Log{Policy: EverySecond, background: background}
-}
-
-// Append adds whole commands. They reach the file at the next [Log.Flush].
-func (l *Log) Append(commands []byte) {
-	l.appended += int64(len(commands))
-	if l.file != nil {
-		l.pending = append(l.pending, commands...)
-	}
+	return &Log{Policy: EverySecond, Stream: effects.Stream{Audience: effects.AOF}, background: background}
 }
 
 // Appended returns the position after the last command.
-func (l *Log) Appended() int64 { return l.appended }
+func (l *Log) Appended() int64 { return l.written + int64(l.Pending()) }
 
 // Written returns the position up to which the log survives the process.
 func (l *Log) Written() int64 { return l.written }
@@ -77,7 +71,7 @@ func (l *Log) Safe() int64 {
 }
 
 // Pending returns the number of bytes waiting to be written.
-func (l *Log) Pending() int { return len(l.pending) }
+func (l *Log) Pending() int { return len(l.Stream.Buf) }
 
 // Syncing reports whether a sync is under way.
 func (l *Log) Syncing() bool { return l.syncing }
@@ -94,17 +88,20 @@ func (l *Log) Broken() bool { return l.syncErr != nil }
 // goes on from where that stopped; until then the file has a cut-off tail,
 // which loading drops.
 func (l *Log) Flush() {
+	if l.file == nil {
+		l.skipPending()
+	}
 	// If the new increment reached the disk ahead of the end of the old one,
 	// a loss of power would leave a gap in the history.
 	awaitsOldFile := l.Policy == Always && (len(l.retired) > 0 || l.sealing)
-	if len(l.pending) == 0 || l.Broken() || awaitsOldFile {
+	if len(l.Stream.Buf) == 0 || l.Broken() || awaitsOldFile {
 		return
 	}
-	n, err := l.file.Write(l.pending)
+	n, err := l.file.Write(l.Stream.Buf)
 	l.written += int64(n)
-	l.pending, l.writeErr = l.pending[:copy(l.pending, l.pending[n:])], err
-	if err == nil && cap(l.pending) > maxIdleBuffer {
-		l.pending = nil
+	l.Stream.Buf, l.writeErr = l.Stream.Buf[:copy(l.Stream.Buf, l.Stream.Buf[n:])], err
+	if err == nil && cap(l.Stream.Buf) > maxIdleBuffer {
+		l.Stream.Buf = nil
 	}
 }
 
@@ -141,23 +138,22 @@ func (l *Log) Sync(now time.Time) {
 	})
 }
 
-// Switch directs further commands to file. Nothing may be pending. If the log
-// had no file, a snapshot must stand for the commands that were dropped.
+// Switch directs further commands to file. What is pending is dropped, so
+// either nothing is, or a snapshot must stand for it.
 func (l *Log) Switch(file disk.File) {
-	if len(l.pending) > 0 {
-		panic("aof: switching files with commands pending")
-	}
 	if l.file != nil {
 		l.retired = append(l.retired, l.file)
 	}
-	l.file, l.written = file, l.appended
+	l.skipPending()
+	l.file = file
+	l.Stream.ForgetDB()
 }
+
+func (l *Log) skipPending() { l.written, l.Stream.Buf = l.Appended(), l.Stream.Buf[:0] }
 
 // Drop gives up the file, what is pending and any errors. Commands are dropped
 // until the next [Log.Switch].
 func (l *Log) Drop() {
-	if l.file != nil {
-		l.retired = append(l.retired, l.file)
-	}
-	l.file, l.pending, l.writeErr, l.syncErr = nil, nil, nil, nil
+	l.Switch(nil)
+	l.writeErr, l.syncErr = nil, nil
 }

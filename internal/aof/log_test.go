@@ -21,7 +21,7 @@ func newTestLog(files disk.FS, policy Policy) (log *Log, finish func()) {
 func TestShortWriteIsCompleted(t *testing.T) {
 	files := disktest.New()
 	log, _ := newTestLog(files, EverySecond)
-	log.Append([]byte("abcdef"))
+	log.Stream.Buf = []byte("abcdef")
 	files.FailAfter(0, 1)
 	if log.Flush(); log.Err() == nil || log.Safe() != 3 {
 		t.Fatalf("after a short write: error %v, safe up to %d", log.Err(), log.Safe())
@@ -39,7 +39,7 @@ func TestAlwaysWaitsForItsOwnSync(t *testing.T) {
 	files := disktest.New()
 	log, finish := newTestLog(files, Always)
 	write := func(text string) {
-		log.Append([]byte(text))
+		log.Stream.Buf = append(log.Stream.Buf, text...)
 		log.Flush()
 		log.SyncIfDue(time.Time{})
 	}
