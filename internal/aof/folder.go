@@ -1,6 +1,7 @@
 package aof
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -78,6 +79,25 @@ func (f *Folder) Size() (int64, error) {
 	return total, nil
 }
 
+// Equal reports whether two folders have the same manifest.
+func (f *Folder) Equal(other *Folder) bool {
+	return bytes.Equal(f.manifest.encode(), other.manifest.encode())
+}
+
+// Sync makes all that has been written to the increments survive a loss of power.
+func (f *Folder) Sync() error {
+	for _, p := range f.manifest.ofKind(kindIncrement) {
+		file, err := f.files.Open(f.path(p.name), os.O_WRONLY)
+		if err == nil {
+			err = disk.Seal(file)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Notes returns what the manifest records about snapshot files.
 func (f *Folder) Notes() []Note { return slices.Clone(f.manifest.notes) }
 
@@ -132,6 +152,10 @@ func (f *Folder) Resume() (disk.File, error) {
 	increments := f.manifest.ofKind(kindIncrement)
 	if len(increments) == 0 {
 		return f.addIncrement()
+	}
+	// A process that was killed may have left any of this unsynced.
+	if err := errors.Join(f.Sync(), f.files.SyncDir(f.dir)); err != nil {
+		return nil, err
 	}
 	return f.files.Open(f.path(increments[len(increments)-1].name), os.O_WRONLY|os.O_APPEND)
 }

@@ -50,7 +50,7 @@ func TestRewriteReplacesOnlyListedFiles(t *testing.T) {
 		t.Error("the stray increment went unnoticed")
 	}
 	for _, mode := range []Mode{Restart, Continue, Continue} {
-		if err := must(folder.BeginRewrite(mode)).Commit(nil, false); err != nil {
+		if _, err := must(folder.BeginRewrite(mode)).Commit(nil, false); err != nil {
 			t.Fatal(err)
 		}
 		if err := folder.DeleteHistory(); err != nil {

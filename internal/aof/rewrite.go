@@ -1,8 +1,8 @@
 package aof
 
 import (
-	"errors"
-	"path/filepath"
+	"io"
+	"slices"
 
 	"goredis/internal/disk"
 )
@@ -23,12 +23,11 @@ const (
 
 // A Rewrite is a replacement of the folder's files that is under way.
 type Rewrite struct {
-	// Base receives the snapshot. The caller seals it before Commit.
-	Base disk.File
 	// Increment receives the log from the instant of the snapshot, and is the
 	// caller's to close. It is nil in mode [BaseOnly].
 	Increment disk.File
 
+	base   disk.File
 	folder *Folder
 	mode   Mode
 }
@@ -36,24 +35,13 @@ type Rewrite struct {
 func (f *Folder) tempBase() string      { return disk.TempPath(f.path(f.prefix + ".base")) }
 func (f *Folder) tempIncrement() string { return disk.TempPath(f.path(f.prefix + ".incr")) }
 
-// Create makes sure that the folder itself is there.
-func (f *Folder) Create() error {
-	if f.Exists() {
-		return nil
-	}
-	if err := f.files.Mkdir(f.dir); err != nil {
-		return err
-	}
-	return f.files.SyncDir(filepath.Dir(f.dir))
-}
-
 // BeginRewrite creates the files of a rewrite.
 func (f *Folder) BeginRewrite(mode Mode) (*Rewrite, error) {
 	base, err := disk.Create(f.files, f.tempBase())
 	if err != nil {
 		return nil, err
 	}
-	r := &Rewrite{Base: base, folder: f, mode: mode}
+	r := &Rewrite{base: base, folder: f, mode: mode}
 	switch mode {
 	case Continue:
 		r.Increment, err = f.addIncrement()
@@ -61,21 +49,30 @@ func (f *Folder) BeginRewrite(mode Mode) (*Rewrite, error) {
 		r.Increment, err = disk.Create(f.files, f.tempIncrement())
 	}
 	if err != nil {
-		err = errors.Join(err, base.Close())
-		r.Abandon()
+		r.Abandon(true)
 		return nil, err
 	}
 	return r, nil
 }
 
+// WriteBase has produce write the snapshot, and returns its size.
+func (r *Rewrite) WriteBase(produce func(io.Writer) error) (int64, error) {
+	f := r.folder
+	if err := disk.Fill(f.files, f.tempBase(), r.base, produce); err != nil {
+		return 0, err
+	}
+	return disk.Size(f.files, f.tempBase())
+}
+
 // Commit lists the new files, with the given notes, in place of the old ones.
-// Those become history, unless keepOld leaves them to another manifest.
-func (r *Rewrite) Commit(notes []Note, keepOld bool) error {
+// Those become history, unless keepOld leaves them to another manifest. It
+// reports whether the manifest was replaced, which it may be despite an error.
+func (r *Rewrite) Commit(notes []Note, keepOld bool) (replaced bool, err error) {
 	f := r.folder
 	old := f.manifest.clone().parts
 	base, err := r.install(f.tempBase(), kindBase, "base.rdb")
 	if err != nil {
-		return err
+		return false, err
 	}
 	defer f.discardUnlisted(base)
 	parts := []part{base}
@@ -86,13 +83,13 @@ func (r *Rewrite) Commit(notes []Note, keepOld bool) error {
 	case Restart:
 		increment, err := r.install(f.tempIncrement(), kindIncrement, "incr.aof")
 		if err != nil {
-			return err
+			return false, err
 		}
 		defer f.discardUnlisted(increment)
 		parts = append(parts, increment)
 	}
 	if err := f.files.SyncDir(f.dir); err != nil {
-		return err
+		return false, err
 	}
 	newest := parts[len(parts)-1]
 	for _, p := range old {
@@ -101,7 +98,8 @@ func (r *Rewrite) Commit(notes []Note, keepOld bool) error {
 			parts = append(parts, p)
 		}
 	}
-	return f.publish(manifest{parts, notes})
+	err = f.publish(manifest{parts, notes})
+	return slices.Contains(f.manifest.parts, base), err
 }
 
 // install gives a temporary file its numbered name.
@@ -114,7 +112,13 @@ func (r *Rewrite) install(temp, kind, suffix string) (part, error) {
 }
 
 // Abandon deletes the temporary files, to give a full disk its space back.
-func (r *Rewrite) Abandon() {
+// If the files were never put to use, it closes them too.
+func (r *Rewrite) Abandon(unused bool) {
+	for _, file := range []disk.File{r.base, r.Increment} {
+		if unused && file != nil {
+			_ = file.Close() // it is empty
+		}
+	}
 	// What cannot be removed now is overwritten by the next rewrite.
 	_ = r.folder.files.Remove(r.folder.tempBase())
 	_ = r.folder.files.Remove(r.folder.tempIncrement())

@@ -26,6 +26,7 @@ const (
 	Closing      // no more of its requests are run
 	Closed       // it has been unlinked from everything
 	Running      // one of its requests is being run
+	Wrote        // its unsent output answers a write
 	UnixSocket   // it is connected by a Unix socket
 	Unauthorized // it has yet to authenticate
 )

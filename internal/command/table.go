@@ -45,8 +45,9 @@ func (c *Command) Keys(args [][]byte, refs []KeyRef) ([]KeyRef, bool) {
 
 // Table is a server's commands.
 type Table struct {
-	all   []*Command
-	index index
+	all     []*Command
+	index   index
+	renamed index // by their declared names
 }
 
 // Add puts families in the table. A command that is already there gains the new one's subcommands.
@@ -102,8 +103,19 @@ func (t *Table) build(spec *Spec, family Family, parent *Command) *Command {
 func (t *Table) All() []*Command { return t.all }
 
 // Lookup returns the command or subcommand that a request names, or nil.
-func (t *Table) Lookup(args [][]byte) *Command {
-	c := t.index.find(args[0])
+func (t *Table) Lookup(args [][]byte) *Command { return t.index.find(args[0]).resolve(args) }
+
+// LookupEffect is [Table.Lookup] for a replayed effect, which may use the declared
+// name of a command that has been renamed.
+func (t *Table) LookupEffect(args [][]byte) *Command {
+	if c := t.Lookup(args); c != nil {
+		return c
+	}
+	return t.renamed.find(args[0]).resolve(args)
+}
+
+// resolve goes on to the subcommand, if c has any. c may be nil.
+func (c *Command) resolve(args [][]byte) *Command {
 	if c != nil && c.Children != nil && len(args) > 1 {
 		return c.children.find(args[1])
 	}
@@ -128,6 +140,7 @@ func (t *Table) Rename(name, newName string) bool {
 		return false
 	}
 	t.index.remove(c)
+	t.renamed.add(c.FullName, c)
 	if newName != "" {
 		t.index.add(strings.ToLower(newName), c)
 	}

@@ -152,8 +152,10 @@ func (d *Dispatcher) Run(c *client.Client, reply *resp.Writer, cmd *command.Comm
 	d.depth++
 	err := cmd.Run(call)
 	d.depth--
-	if d.store.Dirty != dirty && !call.Rewritten && d.store.Effects.Wanted() {
-		d.propagate(call)
+	if d.store.Dirty != dirty && d.store.Effects.Wanted() {
+		if c.Flags |= client.Wrote; !call.Rewritten {
+			d.propagate(call)
+		}
 	}
 	outcome := Outcome{Nanos: d.clock.Tick() - start, Err: err, Retried: d.retrying}
 

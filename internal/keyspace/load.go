@@ -9,5 +9,6 @@ func (s *Store) Load(t *Table, hash uint64, key []byte, value object.Cell, at in
 	db := DB{Table: t, Store: s}
 	e := db.newEntry(key, value, at, s.stamp|s.accessNow())
 	t.keys.Insert(hash, e.node)
+	db.indexFields(e)
 	return e
 }

@@ -19,6 +19,7 @@ type connection struct {
 	drop                      bool // close without sending
 	overSoftSince             int64
 
+	hold
 	input
 }
 
@@ -48,7 +49,7 @@ func (c *connection) received(size int, p *parcel) {
 		}
 		c.runBacklog()
 	}
-	if n.Barrier != nil && n.Barrier.Pending() {
+	if c.held || n.Barrier != nil && n.Barrier.Pending() {
 		c.FlushSoon()
 	} else {
 		c.flush()
@@ -112,6 +113,7 @@ func (c *connection) flush() {
 	if cl.Is(client.Running) {
 		return // a long command is in the middle of its reply
 	}
+	cl.Mark(client.Wrote, false)
 	c.enforceOutputLimit()
 	if size := int64(cl.Reply.Len()); size > 0 && !c.drop {
 		n.Stats.Writes++
@@ -168,6 +170,7 @@ func (c *connection) ResumeSoon() {
 func (c *connection) CloseSoon(drain bool) {
 	c.drop = c.drop || !drain
 	c.FlushSoon()
+	c.network.FlushSoon() // it may be among those held
 }
 
 // Buffered implements [client.Link].

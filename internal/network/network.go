@@ -23,15 +23,6 @@ import (
 	"goredis/internal/upkeep"
 )
 
-// Barrier is something that must happen before replies may leave, such as writing the AOF.
-type Barrier interface {
-	// Pending reports whether replies must wait for the end of the round.
-	Pending() bool
-	// Clear does the round's work, and reports whether replies may now leave. If
-	// not, its owner calls [Network.FlushSoon] when they may.
-	Clear() bool
-}
-
 // Network is a server's connections.
 type Network struct {
 	Options Options
@@ -187,14 +178,20 @@ func (n *Network) finishRound() {
 	clear(n.toResume)
 	n.toResume = n.toResume[:0]
 
-	if n.Barrier != nil && !n.Barrier.Clear() {
-		return
+	if n.Barrier != nil {
+		n.Barrier.Clear()
 	}
+	held := 0
 	for i := 0; i < len(n.toFlush); i++ {
 		c := n.toFlush[i]
+		if c.heldBack() {
+			n.toFlush[held] = c
+			held++
+			continue
+		}
 		c.flushQueued = false
 		c.flush()
 	}
-	clear(n.toFlush)
-	n.toFlush = n.toFlush[:0]
+	clear(n.toFlush[held:])
+	n.toFlush = n.toFlush[:held]
 }

@@ -4,6 +4,7 @@
 package server
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -19,12 +20,14 @@ import (
 	"goredis/internal/commands/connection"
 	"goredis/internal/commands/transactions"
 	"goredis/internal/config"
+	"goredis/internal/disk"
 	"goredis/internal/dispatch"
 	"goredis/internal/effects"
 	"goredis/internal/info"
 	"goredis/internal/keyspace"
 	"goredis/internal/logging"
 	"goredis/internal/network"
+	"goredis/internal/persistence"
 	"goredis/internal/pubsub"
 	"goredis/internal/upkeep"
 	"goredis/internal/version"
@@ -40,27 +43,32 @@ type Options struct {
 	// Embedded is for a server inside another program: by default it takes a free
 	// port and writes no files, and it leaves the process alone.
 	Embedded bool
+	// Files, if not nil, stands in for the file system where data is kept.
+	Files disk.FS
 }
 
 // Server is a running server.
 type Server struct {
-	embedded   bool
-	dir        string // where files go
-	log        *logging.Logger
-	settings   *config.Registry
-	info       *info.Registry
-	loop       *ae.Loop
-	heap       *zmalloc.Heap
-	store      *keyspace.Store
-	clients    *client.Registry
-	blocking   *blocking.Manager
-	dispatcher *dispatch.Dispatcher
-	upkeep     *upkeep.Runner
-	network    *network.Network
-	debug      *admin.Debug
-	handshake  connection.Handshake
-	watches    *transactions.Watches
-	hub        *pubsub.Hub
+	embedded    bool
+	dir         string // where files go
+	dirSetting  *config.Setting
+	files       disk.FS
+	log         *logging.Logger
+	settings    *config.Registry
+	info        *info.Registry
+	loop        *ae.Loop
+	heap        *zmalloc.Heap
+	store       *keyspace.Store
+	clients     *client.Registry
+	blocking    *blocking.Manager
+	dispatcher  *dispatch.Dispatcher
+	upkeep      *upkeep.Runner
+	network     *network.Network
+	persistence *persistence.Manager
+	debug       *admin.Debug
+	handshake   connection.Handshake
+	watches     *transactions.Watches
+	hub         *pubsub.Hub
 
 	// The steps of a server's life, each list in the order of wiring.
 	onConfigured []func() error                      // before sockets are opened and the loop runs
@@ -88,7 +96,8 @@ func Start(options Options) (*Server, error) {
 
 func newServer(options Options) *Server {
 	s := &Server{
-		embedded: options.Embedded, log: logging.New(options.Log), settings: config.New(), info: info.New(),
+		embedded: options.Embedded, files: cmp.Or[disk.FS](options.Files, disk.OS{}),
+		log: logging.New(options.Log), settings: config.New(), info: info.New(),
 		loop: ae.New(), heap: zmalloc.New(), clients: client.NewRegistry(), halted: make(chan struct{}),
 	}
 	s.store = keyspace.NewStore(object.NewEnv(dict.NewEnv(s.heap)), new(effects.Log))
@@ -104,7 +113,7 @@ func (s *Server) start(options Options) error {
 		return err
 	}
 	s.dispatcher.BeginUpkeep()
-	steps := slices.Concat(s.onConfigured, []func() error{s.network.Listen, s.announce, s.loop.Start, s.network.Start}, s.onListening)
+	steps := slices.Concat(s.onConfigured, []func() error{s.network.Listen, s.announce, s.load, s.loop.Start, s.network.Start}, s.onListening)
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return err
@@ -118,9 +127,6 @@ func (s *Server) announce() error {
 		return errors.New("nowhere to listen: set port or unixsocket")
 	}
 	s.log.Noticef("goredis %s, compatible with Redis %s", version.Goredis, version.Redis)
-	for _, addr := range s.Addrs() {
-		s.log.Noticef("Ready to accept connections %s on %s", addr.Network(), addr)
-	}
 	return nil
 }
 

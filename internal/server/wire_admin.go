@@ -19,7 +19,7 @@ func (s *Server) wireAdmin() {
 
 	// The process's own directory is left alone, as other servers may share the process.
 	s.dir, _ = os.Getwd() // without one, paths stay relative
-	s.settings.Text("dir", func() string { return s.dir }, func(path string) error {
+	s.dirSetting = s.settings.Text("dir", func() string { return s.dir }, func(path string) error {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(s.dir, path)
 		}

@@ -152,7 +152,6 @@ func (o *output) next() (*chunk, error) {
 
 // copyTo is the writer's goroutine. It calls drained when the walk may go on.
 func (o *output) copyTo(destination io.Writer, drained func()) error {
-	defer o.release()
 	var checksum uint64
 	var size int64
 	var packer rdb.Encoder

@@ -17,7 +17,7 @@ const (
 )
 
 // A Snapshot is a file being written. A store can have one at a time. Apart
-// from [Snapshot.CopyTo], its methods belong to the command goroutine.
+// from CopyTo and Release, its methods belong to the command goroutine.
 type Snapshot struct {
 	*file
 	byTable  map[*keyspace.Table]*table
@@ -53,6 +53,19 @@ func Start(store *keyspace.Store, options Options) *Snapshot {
 // call [Snapshot.Abort]. When w is an [io.WriterAt] that starts at offset 0,
 // the header ends up with the oldest version that fits what was written.
 func (s *Snapshot) CopyTo(w io.Writer, resume func()) error { return s.out.copyTo(w, resume) }
+
+// Release closes the spill file. The goroutine that ran [Snapshot.CopyTo] calls it last.
+func (s *Snapshot) Release() { s.out.release() }
+
+// Drop ends an aborted snapshot without restamping, in a store that will have no other.
+func (s *Snapshot) Drop() {
+	for _, t := range s.tables[s.walking:] {
+		if t.flushed {
+			s.store.DiscardTable(t.Table)
+		}
+	}
+	s.end()
+}
 
 // Progress returns how many keys have been dealt with, and of how many.
 func (s *Snapshot) Progress() (done, total int) {

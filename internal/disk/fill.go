@@ -1,0 +1,43 @@
+package disk
+
+import (
+	"errors"
+	"io"
+)
+
+// syncInterval is how much is written between the syncs that run alongside.
+// They keep the disk busy from the start, and the final sync short.
+const syncInterval = 32 << 20
+
+// Fill has produce write the empty file at path, and seals it. On an error the
+// file is removed, to give a full disk its space back.
+func Fill(files FS, path string, file File, produce func(io.Writer) error) error {
+	w := &syncingWriter{File: file, synced: make(chan error, 1)}
+	w.synced <- nil
+	if err := produce(w); err != nil {
+		_ = files.Remove(path) // or else the next attempt overwrites it
+		// Closing is what frees a removed file's blocks, which can take long.
+		go func() { _, _ = <-w.synced, file.Close() }()
+		return err
+	}
+	err := errors.Join(<-w.synced, Seal(file))
+	if err != nil {
+		_ = files.Remove(path)
+	}
+	return err
+}
+
+type syncingWriter struct {
+	File
+	unsynced int
+	synced   chan error // holds the last sync's result, unless one is running
+}
+
+func (w *syncingWriter) Write(p []byte) (int, error) {
+	if w.unsynced += len(p); w.unsynced >= syncInterval && len(w.synced) > 0 {
+		earlier := <-w.synced
+		w.unsynced = 0
+		go func() { w.synced <- errors.Join(earlier, w.Sync()) }()
+	}
+	return w.File.Write(p)
+}

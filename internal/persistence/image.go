@@ -1,0 +1,159 @@
+package persistence
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"goredis/internal/keyspace"
+	"goredis/internal/rdb"
+)
+
+// An Image is the contents of an RDB file, apart from the server's databases.
+type Image struct {
+	// Aux holds the file's named facts, such as repl-id.
+	Aux map[string]string
+
+	load        *load
+	store       *keyspace.Store
+	tables      []*keyspace.Table // by database; nil where it has no keys
+	selected    int
+	keepExpired bool
+	functions   [][]byte
+	install     func() // the functions
+}
+
+// readImage reads a file from source, and returns the decoder for what may follow.
+func (l *load) readImage(source io.Reader, size int64, keepExpired bool) (*Image, *rdb.Decoder, error) {
+	m := l.manager
+	image := &Image{
+		Aux: map[string]string{}, load: l, store: m.Store, tables: make([]*keyspace.Table, len(m.Store.DBs)),
+		keepExpired: keepExpired, install: func() {},
+	}
+	d := rdb.NewDecoder(source, size)
+	d.Pause = l.pause
+	err := d.ReadFile(imageReader{image})
+	if err == nil && m.Functions != nil {
+		image.install, err = m.Functions.Stage(image.functions)
+	} else if err == nil && len(image.functions) > 0 {
+		err = errors.New("functions are not supported")
+	}
+	if err != nil {
+		image.discard()
+		return nil, nil, err
+	}
+	return image, d, nil
+}
+
+// replace puts the image in place of the server's keys and functions.
+func (image *Image) replace() {
+	for i, db := range image.store.DBs {
+		if t := image.tables[i]; t != nil {
+			db.Install(t)
+		} else if db.Len() > 0 {
+			db.Flush()
+		}
+	}
+	image.tables = nil
+	image.install()
+}
+
+func (image *Image) discard() {
+	for _, t := range image.tables {
+		if t != nil {
+			image.store.DiscardTable(t)
+		}
+	}
+	image.tables = nil
+}
+
+// imageReader is an image as the decoder sees it.
+type imageReader struct{ *Image }
+
+func (r imageReader) Aux(name, value string) {
+	const maxFields = 64 // Redis 6 keeps every script in a field of its own
+	if len(r.Image.Aux) < maxFields {
+		r.Image.Aux[name] = value
+	}
+}
+
+func (r imageReader) Function(source []byte) error {
+	r.functions = append(r.functions, bytes.Clone(source))
+	return nil
+}
+
+func (r imageReader) SelectDB(index uint64) error {
+	if index >= uint64(len(r.tables)) {
+		return fmt.Errorf("database %d is out of range: start with a higher value of databases", index)
+	}
+	r.selected = int(index)
+	return nil
+}
+
+func (r imageReader) table() *keyspace.Table {
+	if r.tables[r.selected] == nil {
+		r.tables[r.selected] = r.store.NewTable()
+	}
+	return r.tables[r.selected]
+}
+
+func (r imageReader) ResizeDB(keys int) { r.table().Dict().Reserve(keys) }
+
+func (r imageReader) Key(d *rdb.Decoder, key *rdb.KeyInfo) error {
+	m, t := r.load.manager, r.table()
+	hash := t.Dict().Hash(key.Name)
+	value, found := d.Value(r.store.Env, key.Type, len(key.Name))
+	if !found {
+		return nil
+	}
+	deadline := keyspace.NoDeadline
+	if key.HasDeadline {
+		deadline = max(key.Deadline, 0)
+	}
+	if key.HasDeadline && deadline < r.store.Now && !r.keepExpired {
+		value.Detached(r.store.Env).Discard()
+		m.keysExpired++
+		return nil
+	}
+	if t.Dict().FindHashed(hash, key.Name) != 0 {
+		value.Detached(r.store.Env).Discard()
+		return errors.New("the key appears twice")
+	}
+	e := r.store.Load(t, hash, key.Name, value, deadline)
+	if key.IdleSeconds != rdb.Absent {
+		r.store.SetIdleSeconds(e, key.IdleSeconds)
+	}
+	m.keysLoaded++
+	return r.load.delay()
+}
+
+// LoadFromMaster reads a replica's full copy in slices, and only if all of it is
+// sound puts it in place of the server's data. Until then the old data is
+// served. source must end where the file does, and holds size bytes, or -1 if
+// that is not known. No snapshot begins meanwhile. done gets the file's named
+// facts. To cancel, close the source.
+func (m *Manager) LoadFromMaster(source io.Reader, size int64, done func(aux map[string]string, err error)) {
+	if m.Loading() {
+		done(nil, errLoadRunning)
+		return
+	}
+	var aux map[string]string
+	m.startLoad(size, func(l *load) error {
+		input := l.readAhead(source)
+		defer input.Close()
+		image, _, err := l.readImage(input, size, true)
+		if err != nil {
+			return err
+		}
+		if _, err := io.Copy(io.Discard, input); err != nil {
+			image.discard()
+			return err
+		}
+		m.cancelFileJob(errors.New("the master has sent a full copy"))
+		image.replace()
+		aux = image.Aux
+		m.restartLog()
+		return nil
+	}, func(err error) { done(aux, err) })
+}
