@@ -155,6 +155,8 @@ func (e *Env) CombineSorted(op SetOperation, operands []Operand, aggregate Aggre
 	sources, filters, room := operands, operands[:0], operands[len(operands)-1].len()
 	if op == Intersection {
 		sources, filters, room = operands[:1], operands[1:], 0
+	} else if len(operands) > 1 {
+		room += operands[len(operands)-2].len() / 2 // a guess at how much they overlap
 	}
 	return e.buildSorted(sources, room, aggregate, func(b *scoredBatch, source Operand) {
 		b.weigh(source.Weight, aggregate)

@@ -24,23 +24,23 @@ func sortedSetKind() kind {
 		clone:        func(o Object) Object { return SortedSet{o}.clone() },
 		relocateSome: func(o Object, cursor uint64, budget int) uint64 { return SortedSet{o}.relocateSome(cursor, budget) },
 		validate:     func(o Object) error { return SortedSet{o}.validate() },
-		explain: func(o Object, page explain.Page) explain.View {
-			return SortedSet{o}.encoded().Explain(page)
-		},
-		footprint: func(o Object, samples int) explain.Memory {
-			return SortedSet{o}.encoded().Footprint(samples)
-		},
+		explain:      func(o Object, page explain.Page) explain.View { return SortedSet{o}.explain(page) },
+		footprint:    func(o Object, samples int) explain.Memory { return SortedSet{o}.footprint(samples) },
 	}
 }
 
-func (z SortedSet) encoded() interface {
-	Explain(explain.Page) explain.View
-	Footprint(samples int) explain.Memory
-} {
+func (z SortedSet) explain(page explain.Page) explain.View {
 	if z.isPacked() {
-		return z.packed()
+		return z.packed().Explain(page)
 	}
-	return z.skiplist()
+	return z.skiplist().Explain(page)
+}
+
+func (z SortedSet) footprint(samples int) explain.Memory {
+	if z.isPacked() {
+		return z.packed().Footprint(samples)
+	}
+	return z.skiplist().Footprint(samples)
 }
 
 func (z SortedSet) freeSome(budget int) bool {

@@ -47,6 +47,14 @@ func TestSplitDividesAWindowInOrder(t *testing.T) {
 	}
 }
 
+func TestArcsineAgreesWithTheLibrary(t *testing.T) {
+	for x := 1e-9; x < 1; x *= 1.01 {
+		if got, want := arcsine(x), math.Asin(x); math.Abs(got-want) > 1e-15*want {
+			t.Fatalf("arcsine(%v) = %v, want %v", x, got, want)
+		}
+	}
+}
+
 // awkwardPoint is often on or near an edge of the map.
 func awkwardPoint(random *rand.Rand) Point {
 	coordinate := func(limit float64) float64 {

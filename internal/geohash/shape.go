@@ -24,7 +24,17 @@ func haversine(a, b Point, cosines float64) float64 {
 	}
 	along := math.Sin((radians(b.Latitude) - radians(a.Latitude)) / 2)
 	halfChordSquared := float64(along*along) + float64(cosines*across*across)
-	return 2 * earthRadius * math.Asin(math.Sqrt(min(halfChordSquared, 1)))
+	return 2 * earthRadius * arcsine(math.Sqrt(min(halfChordSquared, 1)))
+}
+
+// arcsine is math.Asin. For distances up to 400 km, five terms of the series are
+// as exact, and avoid its divisions.
+func arcsine(x float64) float64 {
+	if x > 1.0/32 {
+		return math.Asin(x)
+	}
+	square := x * x
+	return x + x*square*(1.0/6+square*(3.0/40+square*(5.0/112+square*(35.0/1152+square*(63.0/2816)))))
 }
 
 func meridianDistance(a, b Point) float64 {

@@ -7,6 +7,7 @@ package number
 
 import (
 	"math"
+	"math/bits"
 	"strconv"
 )
 
@@ -47,4 +48,20 @@ func ParseInt(b []byte) (int64, bool) {
 // AppendInt appends v in decimal.
 func AppendInt(dst []byte, v int64) []byte {
 	return strconv.AppendInt(dst, v, 10)
+}
+
+// PackedLimit is the least number that [PackDigits] does not take.
+const PackedLimit = 100_000_000
+
+// PackDigits prints v into a word, with its first digit in the lowest byte, and
+// returns how many digits it has. All eight are worked out at once: the number
+// is split in halves, each half in pairs, and each pair in digits.
+func PackDigits(v uint32) (text uint64, digits int) {
+	halves := uint64(v/10_000) | uint64(v%10_000)<<32
+	hundreds := halves * 10486 >> 20 & 0x0000007f0000007f // 10486 / 2^20 is just over 1/100
+	pairs := hundreds | (halves-100*hundreds)<<16
+	tens := pairs * 103 >> 10 & 0x000f000f000f000f
+	text = tens | (pairs-10*tens)<<8
+	zeros := bits.TrailingZeros64(text|1<<56) / 8
+	return (text | 0x3030303030303030) >> (8 * zeros), 8 - zeros
 }

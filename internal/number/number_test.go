@@ -1,6 +1,7 @@
 package number
 
 import (
+	"encoding/binary"
 	"math"
 	"math/rand/v2"
 	"strconv"
@@ -18,6 +19,17 @@ func TestParseIntAcceptsOnlyTheCanonicalSpelling(t *testing.T) {
 		canonical := err == nil && string(AppendInt(nil, want)) == text
 		if got, ok := ParseInt([]byte(text)); ok != canonical || ok && got != want {
 			t.Errorf("ParseInt(%q) = %d, %v", text, got, ok)
+		}
+	}
+}
+
+func TestPackDigits(t *testing.T) {
+	for half := range uint32(10_000) {
+		for _, v := range []uint32{half, half * 10_000, half * 10_001} {
+			text, digits := PackDigits(v)
+			if got := binary.LittleEndian.AppendUint64(nil, text)[:digits]; string(got) != strconv.Itoa(int(v)) {
+				t.Fatalf("%d printed as %q", v, got)
+			}
 		}
 	}
 }

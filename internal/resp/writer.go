@@ -3,6 +3,7 @@ package resp
 
 import (
 	"bytes"
+	"encoding/binary"
 	"strings"
 
 	"goredis/internal/chunk"
@@ -155,7 +156,18 @@ func (w *Writer) BulkString(s string) error { return w.Bulk(zmalloc.StringBytes(
 
 // BulkInt writes a number as a string.
 func (w *Writer) BulkInt(n int64) error {
-	return w.Bulk(number.AppendInt(w.scratch(), n))
+	const longest = len("$8\r\n12345678\r\n")
+	used := len(w.buf)
+	if uint64(n) >= number.PackedLimit || w.Target != nil || cap(w.buf)-used < longest {
+		return w.Bulk(number.AppendInt(w.scratch(), n))
+	}
+	text, digits := number.PackDigits(uint32(n))
+	out := w.buf[used : used+longest]
+	out[0], out[1], out[2], out[3] = '$', '0'+byte(digits), '\r', '\n'
+	binary.LittleEndian.PutUint64(out[4:], text)
+	out[4+digits], out[5+digits] = '\r', '\n'
+	w.buf = w.buf[:used+6+digits]
+	return nil
 }
 
 // scratch returns spare room for printing a number, beyond where its reply will go.
@@ -169,6 +181,9 @@ func (w *Writer) scratch() []byte {
 func (w *Writer) Double(f float64) error {
 	switch {
 	case !w.RESP3:
+		if n, whole := number.WholeFloat(f); whole && n != 0 {
+			return w.BulkInt(n)
+		}
 		return w.Bulk(number.AppendFloat(w.scratch(), f))
 	case w.Target != nil:
 		w.Target.Double(f)

@@ -1,6 +1,9 @@
 package geo
 
 import (
+	"cmp"
+	"slices"
+
 	"goredis/internal/geohash"
 	"goredis/object"
 	"goredis/skiplist"
@@ -9,7 +12,8 @@ import (
 // A match is a member inside the shape being searched.
 type match struct {
 	distance float64 // in meters
-	index    int     // in the order found
+	index    uint32  // into the finder's other slices
+	turn     uint32  // orders the matches as a walk of the windows would meet them
 }
 
 // A finder collects the members inside a shape. It is reused, so that a search
@@ -35,8 +39,58 @@ func (f *finder) release() {
 func (f *finder) find(places object.SortedSet, shape *geohash.Shape, limit int) {
 	*f = finder{f.matches[:0], f.scores[:0], append(f.ends[:0], 0), f.names[:0]}
 	var storage [16]geohash.Window
-	for _, w := range shape.AppendWindows(storage[:0]) {
+	windows := shape.AppendWindows(storage[:0])
+	if _, packed := places.Listpack(); packed {
+		f.sweep(places, shape, windows)
+		f.matches = f.matches[:min(len(f.matches), limit)]
+		return
+	}
+	for _, w := range windows {
 		f.scan(places, shape, w, places.Between(windowStart(w), windowEnd(w)), limit)
+	}
+}
+
+// sweep collects from all the windows in one pass. That suits a listpack, where
+// seeking is a walk too.
+func (f *finder) sweep(places object.SortedSet, shape *geohash.Shape, windows []geohash.Window) {
+	var storage [16]int
+	ascending := storage[:0]
+	for i := range windows {
+		ascending = append(ascending, i)
+	}
+	slices.SortFunc(ascending, func(a, b int) int { return cmp.Compare(windows[a].First, windows[b].First) })
+	for member, score := range places.All() {
+		hash := geohash.FromScore(score)
+		for len(ascending) > 0 && score >= 0 && hash > windows[ascending[0]].Last {
+			ascending = ascending[1:]
+		}
+		if len(ascending) == 0 {
+			break
+		}
+		if w := windows[ascending[0]]; hash >= w.First && score >= 0 && w.Contains(hash) {
+			f.consider(shape, member, score, ascending[0])
+		}
+	}
+
+	// Put the matches in the order of their windows.
+	swept := len(f.matches)
+	for turn := range windows {
+		for _, m := range f.matches[:swept] {
+			if m.turn == uint32(turn) {
+				m.turn = uint32(len(f.matches))
+				f.matches = append(f.matches, m)
+			}
+		}
+	}
+	f.matches = slices.Delete(f.matches, 0, swept)
+}
+
+// consider collects a member if it is inside the shape.
+func (f *finder) consider(shape *geohash.Shape, member []byte, score float64, turn int) {
+	if distance, inside := shape.Measure(placeOf(score)); inside {
+		f.matches = append(f.matches, match{distance, uint32(len(f.scores)), uint32(turn)})
+		f.names = append(f.names, member...)
+		f.scores, f.ends = append(f.scores, score), append(f.ends, len(f.names))
 	}
 }
 
@@ -58,15 +112,8 @@ func (f *finder) scan(places object.SortedSet, shape *geohash.Shape, w geohash.W
 		return
 	}
 	for member, score := range places.Range(ranks) {
-		hash := geohash.FromScore(score)
-		if !w.Contains(hash) {
-			continue
-		}
-		if distance, inside := shape.Measure(geohash.Decode(hash)); inside {
-			f.matches = append(f.matches, match{distance, len(f.matches)})
-			f.names = append(f.names, member...)
-			f.scores, f.ends = append(f.scores, score), append(f.ends, len(f.names))
-			if len(f.matches) == limit {
+		if w.Contains(geohash.FromScore(score)) {
+			if f.consider(shape, member, score, len(f.matches)); len(f.matches) == limit {
 				return
 			}
 		}

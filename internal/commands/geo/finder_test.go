@@ -64,7 +64,7 @@ func TestFirstMatchesAreInOrder(t *testing.T) {
 	for i := range 2000 {
 		o, matches := []order{nearestFirst, farthestFirst}[i%2], make([]match, 1+random.IntN(120))
 		for j := range matches {
-			matches[j] = match{float64(random.IntN(1 + i%50)), j}
+			matches[j] = match{distance: float64(random.IntN(1 + i%50)), turn: uint32(j)}
 		}
 		want := slices.SortedFunc(slices.Values(matches), o.compare)[:1+random.IntN(len(matches))]
 		if got := o.first(matches, len(want)); slices.CompareFunc(got, want, o.compare) != 0 {

@@ -31,10 +31,12 @@ func (o order) first(matches []match, count int) []match {
 	case o == unsorted:
 	case count < len(matches):
 		o.sortFront(matches, count)
+	case len(matches) <= 64:
+		o.insertionSort(matches)
 	default:
 		slices.SortFunc(matches, func(a, b match) int {
 			if a.distance == b.distance {
-				return a.index - b.index
+				return int(a.turn) - int(b.turn)
 			}
 			return o.compare(a, b)
 		})
@@ -42,11 +44,22 @@ func (o order) first(matches []match, count int) []match {
 	return matches[:min(count, len(matches))]
 }
 
+// insertionSort is stable, and for a short list the fastest.
+func (o order) insertionSort(matches []match) {
+	sign := float64(o)
+	for i, m := range matches {
+		for ; i > 0 && sign*matches[i-1].distance > sign*m.distance; i-- {
+			matches[i] = matches[i-1]
+		}
+		matches[i] = m
+	}
+}
+
 // sortFront sorts m until its first count matches are in their places.
 func (o order) sortFront(m []match, count int) {
 	for count > 0 {
 		if len(m) < 7 {
-			slices.SortStableFunc(m, o.compare)
+			o.insertionSort(m)
 			return
 		}
 		less, greater := o.partition(m)
