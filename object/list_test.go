@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"goredis/quicklist"
+	"goredis/zmalloc"
 )
 
 func randomElement(rng *rand.Rand) string {
@@ -84,6 +87,32 @@ func TestListAgainstSlice(t *testing.T) {
 			}
 		}
 		l.Free()
+	}
+}
+
+func TestListWorkAllocatesNothing(t *testing.T) {
+	for _, length := range []int{10, 5000} {
+		env := memberEnv(t, 0)
+		env.Limits.ListCompressDepth = 1
+		l, text, absent := NewList(env), []byte("an element"), []byte("absent")
+		for range length {
+			l.Push(Back, text)
+		}
+		allocations := testing.AllocsPerRun(100, func() {
+			l.Push(Front, text, text)
+			l.Move(Back, l, Front)
+			l.Insert(text, true, text)
+			l.Set(1, text)
+			l.Remove(text, 1, Back)
+			l.Drop(Back, 2)
+			l.EachRun(length/2, 2, Front, func(quicklist.Run) bool { return true })
+			for range l.Matches(absent, Front, length) {
+				t.Error("matched an absent element")
+			}
+		})
+		if l.Free(); allocations > 0 && !zmalloc.Checked {
+			t.Errorf("%v allocations on a list of %d", allocations, length)
+		}
 	}
 }
 

@@ -37,16 +37,17 @@
 //
 // The first seeks for an index walk the nodes from the nearer end, and then the
 // entries of one node. A list that is indexed often gains a directory of its
-// nodes, which is searched, and such a node gains marks, the offsets of eleven
+// nodes, which is searched, and such a node gains marks, the offsets of ten
 // evenly spaced entries. Both are caches that a change may drop, so reading a
-// list can write to it.
+// list can write to it. A node that was filled with entries of one size, such as
+// identifiers or timestamps, knows that size and needs no walk.
 //
 // # Invariants
 //
 // The links agree in both directions, no node is empty, and all counts are
 // right. No node within the compress depth of an end is compressed. The
-// directory and the marks, where present, are true. [Quicklist.Validate] checks
-// these. The fill is not among them: an element that replaces another or joins
+// directory, marks and entry sizes, where known, are true. [Quicklist.Validate]
+// checks these. The fill is not among them: an element that replaces another or joins
 // half of a split node is always taken, and loaded nodes keep their size.
 //
 // # Differences from Redis

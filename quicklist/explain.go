@@ -120,6 +120,13 @@ func (q Quicklist) validateNode(n *node) error {
 	if count == 0 || count != n.len() {
 		return fmt.Errorf("holds %d elements and counts %d", count, n.count)
 	}
+	if n.width != 0 {
+		for _, e := range v.All() {
+			if e.Size() != int(n.width) {
+				return fmt.Errorf("holds an entry of %d bytes among those of %d", e.Size(), n.width)
+			}
+		}
+	}
 	if n.seeks == seeksToMark {
 		for i, mark := range n.marks {
 			if listpack.Pos(mark) != v.Seek((i+1)*(count/(markCount+1))) {

@@ -1,6 +1,7 @@
 package quicklist
 
 import (
+	"math"
 	"slices"
 
 	"goredis/listpack"
@@ -15,7 +16,8 @@ type node struct {
 	count      uint32
 	compressed uint32 // the size of the compressed block, or 0
 	plain      bool
-	seeks      uint8 // long walks since the last change; see seek.go
+	seeks      uint8  // long walks since the last change; see seek.go
+	width      uint16 // the size of every entry, if they are known to be equal, or 0
 	marks      [markCount]uint16
 }
 
@@ -80,7 +82,11 @@ func (q Quicklist) newNode(fields node) *node {
 
 func (q Quicklist) packedNode(d listpack.Deque) *node {
 	v := d.View()
-	return q.newNode(node{data: d.Ptr(), size: v.Size(), count: uint32(v.Len())})
+	n := q.newNode(node{data: d.Ptr(), size: v.Size(), count: uint32(v.Len())})
+	if width := n.size - listpack.EmptySize; n.count == 1 && width <= math.MaxUint16 {
+		n.width = uint16(width)
+	}
+	return n
 }
 
 func (q Quicklist) plainNode(text []byte) *node {
@@ -142,6 +148,9 @@ func (q Quicklist) commit(n *node, d listpack.Deque, delta int) {
 	size := d.View().Size()
 	if delta != 0 || size != n.size {
 		n.seeks = 0
+	}
+	if delta > 1 || size-n.size != delta*int(n.width) {
+		n.width = 0
 	}
 	n.data, n.size, n.count = d.Ptr(), size, uint32(n.len()+delta)
 	q.h.count += delta

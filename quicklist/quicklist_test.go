@@ -259,13 +259,16 @@ func TestExactlyTheInteriorIsCompressed(t *testing.T) {
 
 func TestShortcutsSurviveWorkAtTheEnds(t *testing.T) {
 	q := numbered(t, Options{Fill: DefaultFill}, 20_000)
+	for i := 0; i < 20_000; i += 100 { // so that no node has entries of one size
+		q.Replace(i+99, []byte("odd"))
+	}
 	for i := range 19_000 {
 		want := fmt.Sprintf("$12\r\nitem:%07d\r\n", i)
 		if i == 15_000 {
 			q.DropBack(3)
 			q.DropFront(5)
 		}
-		if got := appendBulks(nil, q, i-i/15_000*5, 1, false); string(got) != want {
+		if got := appendBulks(nil, q, i-i/15_000*5, 1, false); string(got) != want && i%100 != 99 {
 			t.Fatalf("element %d is %q", i, got)
 		}
 	}
@@ -274,6 +277,18 @@ func TestShortcutsSurviveWorkAtTheEnds(t *testing.T) {
 	}
 	if err := q.Validate(); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestEqualEntriesNeedNoWalk(t *testing.T) {
+	q := numbered(t, Options{Fill: DefaultFill}, 2000)
+	q.DropFront(3)
+	q.Replace(1000, []byte("same:0001003"))
+	if n, _ := q.locate(1000); n.width != 14 {
+		t.Errorf("the node's width is %d", n.width)
+	}
+	if got := appendBulks(nil, q, 999, 2, false); string(got) != "$12\r\nitem:0001002\r\n$12\r\nsame:0001003\r\n" {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -16,7 +16,7 @@ const (
 	// minDirectoryNodes is the length below which walking is as quick as searching.
 	minDirectoryNodes = 8
 	// markCount marks divide a node into equal stretches.
-	markCount = 11
+	markCount = 10
 	// shortWalk is how near to an end of its node an index needs no marks.
 	shortWalk = 24
 	// seeksToMark long walks, a quarter of the node each, pay for marking it.
@@ -106,6 +106,9 @@ func (q Quicklist) walkTo(index int) (*node, int) {
 
 // seek returns the position of an index in v, the node's listpack.
 func (n *node) seek(v listpack.View, index int) listpack.Pos {
+	if n.width != 0 {
+		return listpack.Pos(listpack.HeaderSize + index*int(n.width))
+	}
 	if min(index, n.len()-index) < shortWalk || n.size > math.MaxUint16 {
 		return v.Seek(index)
 	}
@@ -121,5 +124,9 @@ func (n *node) seek(v listpack.View, index int) listpack.Pos {
 		}
 	}
 	mark := min(max((index+stretch/2)/stretch, 1), markCount)
-	return v.Skip(listpack.Pos(n.marks[mark-1]), index-mark*stretch)
+	from, steps := int(n.marks[mark-1]), index-mark*stretch
+	// The walk would wait for one cache line after another, so ask for them all at once.
+	reach := steps * n.size / n.len()
+	zmalloc.PrefetchRange(zmalloc.AddressOf(&v[from]).Add(min(reach, 0)), max(reach, -reach)+1)
+	return v.Skip(listpack.Pos(from), steps)
 }
