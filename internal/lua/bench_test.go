@@ -13,7 +13,7 @@ func BenchmarkScripts(b *testing.B) {
 	} {
 		b.Run(script.name, func(b *testing.B) {
 			s := newState()
-			fn := load(b, s, script.source)
+			fn := load(b, script.source)
 			setArgument(s, job)
 			b.ReportAllocs()
 			for b.Loop() {

@@ -30,7 +30,6 @@ const (
 
 // compiler turns one chunk's syntax tree into closures.
 type compiler struct {
-	state *State
 	chunk *chunk
 	scope *scope
 	depth int

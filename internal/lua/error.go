@@ -6,7 +6,7 @@ import "fmt"
 type Error struct {
 	// Value is what was raised: usually a message, but any value can be.
 	Value Value
-	// Source and Line say where: the chunk's name as given to [State.Load].
+	// Source and Line say where: the chunk's name as given to [Load].
 	Source string
 	Line   int
 

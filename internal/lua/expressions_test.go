@@ -36,9 +36,9 @@ func isExpression(line string) bool {
 
 func newState() *lua.State { return sandbox.New(func(*lua.State) {}) }
 
-func load(t testing.TB, s *lua.State, source string) lua.Value {
+func load(t testing.TB, source string) lua.Value {
 	t.Helper()
-	fn, err := s.Load(source, "@user_script")
+	fn, err := lua.Load(source, "@user_script")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,9 +46,7 @@ func load(t testing.TB, s *lua.State, source string) lua.Value {
 }
 
 func setArgument(s *lua.State, arg string) {
-	argv, slots := lua.NewList(1)
-	slots[0] = s.Text(arg)
-	s.Globals.Define("ARGV", argv.Value())
+	s.Globals.Define("ARGV", lua.NewList(s.Text(arg)).Value())
 }
 
 func TestExpressionsMatchRedis(t *testing.T) {
@@ -56,7 +54,7 @@ func TestExpressionsMatchRedis(t *testing.T) {
 		record(t)
 	}
 	s := newState()
-	show := load(t, s, readFile(t, "testdata/show.lua"))
+	show := load(t, readFile(t, "testdata/show.lua"))
 	lines := strings.Split(readFile(t, expressionsFile), "\n")
 	for i, line := range lines {
 		if !isExpression(line) {

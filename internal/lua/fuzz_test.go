@@ -22,7 +22,7 @@ func fuzzChunk(f *testing.F, source string, seeds ...[2]string) {
 		f.Add(seed[0], seed[1])
 	}
 	s := impatientState()
-	fn := load(f, s, "local a, b = ... "+source)
+	fn := load(f, "local a, b = ... "+source)
 	f.Fuzz(func(t *testing.T, a, b string) {
 		if fault, _ := s.Run(fn, s.Text(a), s.Text(b)); !fault.IsNil() {
 			t.Error(fault)
@@ -80,7 +80,7 @@ func FuzzMessagePack(f *testing.F) {
 func FuzzJSON(f *testing.F) {
 	f.Add(`{"a":[1,-2.5e3,true,null],"b":{"c":"\u00e9\ud83d\ude00\n"}}`)
 	s := newState()
-	recode := load(f, s, `return cjson.encode(cjson.decode(...))`)
+	recode := load(f, `return cjson.encode(cjson.decode(...))`)
 	f.Fuzz(func(t *testing.T, text string) {
 		out, err := s.Run(recode, s.Text(text))
 		if err == nil && !json.Valid([]byte(out.String())) {

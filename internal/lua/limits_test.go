@@ -10,7 +10,7 @@ import (
 
 // run returns a chunk's result, or its complaint, as text.
 func run(s *lua.State, source string) string {
-	fn, err := s.Load(source, "@user_script")
+	fn, err := lua.Load(source, "@user_script")
 	if err != nil {
 		return err.Error()
 	}

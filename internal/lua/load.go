@@ -11,13 +11,13 @@ import (
 
 // Load compiles source into a function. As in Lua, messages show a name that
 // starts with @ or = without that mark, and quote any other as source text.
-func (s *State) Load(source, name string) (Value, error) {
+func Load(source, name string) (Value, error) {
 	unit := &chunk{name: name, shortName: shortName(name)}
 	statements, err := parse.Parse(strings.NewReader(source), name)
 	if err != nil {
 		return Value{}, describeParseError(unit, source, err)
 	}
-	c := compiler{state: s, chunk: unit}
+	c := compiler{chunk: unit}
 	proto, _ := c.function(&ast.FunctionExpr{ParList: &ast.ParList{HasVargs: true}, Stmts: statements}, false)
 	if c.err != nil {
 		return Value{}, c.err

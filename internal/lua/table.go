@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math"
 	"reflect"
+	"slices"
 )
 
 // Table is a Lua table: an array for the keys 1..n, and a scatter table whose
@@ -35,11 +36,18 @@ func NewTable(items, keys int) *Table {
 	return t
 }
 
-// NewList returns the table that setting 1..n in turn would give, with the n
-// slots for the caller to fill with values other than nil.
-func NewList(n int) (*Table, []Value) {
-	t := allocateTable(nodeCount(n), 0)
-	return t, t.array[:n]
+// NewList returns the table that setting 1..n to the items in turn would give.
+func NewList(items ...Value) *Table {
+	if !slices.ContainsFunc(items, Value.IsNil) {
+		t := allocateTable(nodeCount(len(items)), 0)
+		copy(t.array, items)
+		return t
+	}
+	t := new(Table)
+	for i, v := range items {
+		t.SetAt(i+1, v)
+	}
+	return t
 }
 
 // NewRecord returns the table that setting each key to its value in turn would
@@ -77,6 +85,9 @@ func allocateTable(items, nodeCapacity int) *Table {
 
 // Value returns t as a value.
 func (t *Table) Value() Value { return Value{ref: t} }
+
+// IsList reports whether t is sure to have no keys but positive integers.
+func (t *Table) IsList() bool { return len(t.nodes) == 0 }
 
 // Metatable returns t's metatable, or nil.
 func (t *Table) Metatable() *Table { return t.meta }

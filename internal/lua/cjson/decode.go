@@ -87,9 +87,7 @@ func (d *decoder) value(depth int) lua.Value {
 		t = lua.NewRecord(d.values[first:]...)
 	} else {
 		d.items(depth)
-		var slots []lua.Value
-		t, slots = lua.NewList(len(d.values) - first)
-		if copy(slots, d.values[first:]); d.markArrays == on {
+		if t = lua.NewList(d.values[first:]...); d.markArrays == on {
 			t.SetMetatable(d.arrayMeta)
 		}
 	}

@@ -191,7 +191,7 @@ func parseUnsigned(s string, base int) (uint64, bool) {
 }
 
 func load(c lua.Call, source, name string) lua.Value {
-	fn, err := c.Load(source, lua.CString(name))
+	fn, err := lua.Load(source, lua.CString(name))
 	if err != nil {
 		return c.Return(lua.Nil(), c.Text(err.Error()))
 	}
