@@ -24,7 +24,9 @@ type Spec struct {
 	Tips       []string
 	Keys       Keys
 	// FindKeys, if set, finds the keys where Keys alone cannot, or refines their flags.
-	FindKeys    func(args [][]byte, refs []KeyRef) []KeyRef
+	FindKeys func(args [][]byte, refs []KeyRef) []KeyRef
+	// AdjustFlags, if set, fits the flags to one request, as a script's own declaration does.
+	AdjustFlags func(args [][]byte, flags Flags) Flags
 	Subcommands []*Spec
 
 	// Foresee, if set, tells the forecast what a request waiting in a pipeline will
@@ -150,4 +152,12 @@ func (c Categories) withImplied(flags Flags) Categories {
 		c |= SlowCategory
 	}
 	return c
+}
+
+// Adjust returns the flags by which gates judge a request that fits the arity.
+func (s *Spec) Adjust(args [][]byte, flags Flags) Flags {
+	if s.AdjustFlags == nil {
+		return flags
+	}
+	return s.AdjustFlags(args, flags)
 }

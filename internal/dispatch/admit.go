@@ -13,6 +13,8 @@ type Request struct {
 	Args    [][]byte
 	// Flags are the command's. For EXEC they stand for the whole transaction.
 	Flags command.Flags
+	// Trial asks for the verdict alone: the gate must not evict keys or log a refusal.
+	Trial bool
 }
 
 // Gate refuses a request by returning an error. A gate is switched on only while it can refuse.
@@ -62,14 +64,32 @@ func (d *Dispatcher) Admit(c *client.Client, cmd *command.Command, args [][]byte
 	}
 	d.request.Flags = flags
 	if d.Gates.Any() {
-		if err := d.passGates(Request{c, cmd, args, flags}); err != nil {
+		if err := d.passGates(Request{Client: c, Command: cmd, Args: args, Flags: cmd.Spec.Adjust(args, flags)}); err != nil {
 			return err
 		}
 	}
+	return d.CheckRoom(flags, args)
+}
+
+// CheckRoom refuses a request that the system has no memory for.
+func (d *Dispatcher) CheckRoom(flags command.Flags, args [][]byte) error {
 	if flags&command.DenyOOM != 0 && !d.store.Env.Heap.CanAllocate(2*sizeOf(args)) {
 		return command.ErrNoMemory
 	}
 	return nil
+}
+
+// Ask puts a request to the gate of one rank, if that is on. A script's calls pass
+// only some of the gates, and come from its sender with [client.Script] set.
+func (d *Dispatcher) Ask(rank int, r Request) error {
+	gate, on := d.Gates.At(rank)
+	if !on {
+		return nil
+	}
+	d.request = r
+	err := gate(&d.request)
+	d.request.Args = nil
+	return err
 }
 
 func (d *Dispatcher) passGates(r Request) (err error) {

@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"errors"
 	"strings"
 
 	"goredis/internal/resp"
@@ -16,9 +17,18 @@ type Stats struct {
 	ErrorsByCode map[string]int64
 }
 
+// CountedError is a command's error that a script passes on. It is not counted again.
+type CountedError struct{ Reply resp.Error }
+
+func (e CountedError) Error() string { return string(e.Reply) }
+func (e CountedError) Unwrap() error { return e.Reply }
+
 // WriteError writes an error reply and counts it.
 func (d *Dispatcher) WriteError(reply *resp.Writer, err error) {
 	reply.Error(err)
+	if _, counted := errors.AsType[CountedError](err); counted {
+		return
+	}
 	s, code := &d.Stats, resp.AsError(err).Code()
 	s.Errors++
 	if s.ErrorsByCode == nil {

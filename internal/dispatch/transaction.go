@@ -38,8 +38,9 @@ func abortedBecause(err error) error {
 func (t *Transaction) add(cmd *command.Command, args [][]byte) {
 	t.requests.AppendCopy(args)
 	t.commands = append(t.commands, cmd)
-	t.anyHas |= cmd.Flags
-	t.anyLacks |= ^cmd.Flags
+	flags := cmd.Spec.Adjust(args, cmd.Flags)
+	t.anyHas |= flags
+	t.anyLacks |= ^flags
 }
 
 // execFlags gives EXEC every demand of the queued commands, and only the allowances that all of them have.
@@ -68,7 +69,7 @@ func (d *Dispatcher) RunTransaction(c *client.Client, reply *resp.Writer) {
 	for i, cmd := range t.commands {
 		args := t.requests.Args(i)
 		if d.Recheck != nil {
-			if err := d.Recheck(&Request{c, cmd, args, cmd.Flags}); err != nil {
+			if err := d.Recheck(&Request{Client: c, Command: cmd, Args: args, Flags: cmd.Flags}); err != nil {
 				d.WriteError(reply, err)
 				continue
 			}

@@ -48,6 +48,9 @@ func (s Switch) Set(on bool) Switch {
 // Any reports whether any callback is on.
 func (l *List[F]) Any() bool { return l.on != 0 }
 
+// At returns the callback of a rank, and whether it is on.
+func (l *List[F]) At(rank int) (F, bool) { return l.funcs[rank], l.on&(1<<rank) != 0 }
+
 // All iterates over the callbacks that are on.
 func (l *List[F]) All() iter.Seq[F] {
 	return func(yield func(F) bool) {

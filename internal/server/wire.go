@@ -23,6 +23,7 @@ func (s *Server) wire() {
 	s.wireTransactions()
 	s.wireMessaging()
 	s.wirePersistence()
+	s.wireScripting()
 }
 
 func (s *Server) wireDataCommands() {
