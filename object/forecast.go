@@ -61,7 +61,9 @@ func (f *Forecast) lookup(o Object, member []byte, p plan) {
 }
 
 // Listpack predicts a walk over the value, if it is a listpack or an intset.
-func (f *Forecast) Listpack(o Object) {
+func (f *Forecast) Listpack(o Object) { o.prefetchCompact() }
+
+func (o Object) prefetchCompact() {
 	switch o.tag() {
 	case tagIntset:
 		zmalloc.PrefetchRange(o.body(), min(Set{o}.ints().Size(), maxForeseenBytes))

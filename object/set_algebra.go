@@ -29,12 +29,6 @@ const (
 func (e *Env) Combine(op SetOperation, sets []Set, yield func(member []byte) bool) {
 	switch sets = e.operands(op, sets); {
 	case len(sets) == 0:
-	case isMergeable(op, sets):
-		for _, n := range e.merge(op, sets) {
-			if !yield(number.AppendInt(e.members.name[:0], n)) {
-				return
-			}
-		}
 	case op == Union:
 		e.unite(sets, yield)
 	case op == Difference && prefersRemoval(sets):
@@ -44,6 +38,15 @@ func (e *Env) Combine(op SetOperation, sets []Set, yield func(member []byte) boo
 	default:
 		sift(sets, op == Intersection, yield)
 	}
+}
+
+// CombineInts is a faster [Env.Combine] for intsets, which returns the result in
+// order. It reports false if it does not apply. The slice dies at the next call.
+func (e *Env) CombineInts(op SetOperation, sets []Set) ([]int64, bool) {
+	if !isMergeable(op, sets) {
+		return nil, false
+	}
+	return e.merge(op, e.operands(op, sets)), true
 }
 
 // Combined returns the operation's result as a detached set, perhaps empty, in
@@ -89,6 +92,7 @@ func (e *Env) operands(op SetOperation, given []Set) []Set {
 			return nil
 		case s.Exists():
 			sets = append(sets, s)
+			s.prefetchCompact()
 		}
 	}
 	e.members.sets = reusable(sets)
@@ -113,11 +117,14 @@ func (e *Env) operands(op SetOperation, given []Set) []Set {
 func isMergeable(op SetOperation, sets []Set) bool {
 	const maxUnited = 32
 	return (op != Union || len(sets) <= maxUnited) &&
-		!slices.ContainsFunc(sets, func(s Set) bool { return s.tag() != tagIntset })
+		!slices.ContainsFunc(sets, func(s Set) bool { return s.Exists() && s.tag() != tagIntset })
 }
 
 // merge combines intsets. The slice dies at the next call.
 func (e *Env) merge(op SetOperation, sets []Set) []int64 {
+	if len(sets) == 0 {
+		return nil
+	}
 	result, spare := sets[0].ints().AppendUnion(e.members.ints, nil), e.members.merged
 	for _, s := range sets[1:] {
 		switch op {
@@ -146,10 +153,7 @@ func sift(sets []Set, wanted bool, yield func([]byte) bool) {
 
 // unite yields from each set what no set before it has.
 func (e *Env) unite(sets []Set, yield func([]byte) bool) {
-	probed := 0
-	for probed < min(len(sets), probedSets) && sets[probed].tag() != tagSetListpack {
-		probed++
-	}
+	probed := min(len(sets), probedSets)
 	var seen dict.Set
 	remembers := len(sets)-probed > 1
 	if remembers {

@@ -5,16 +5,23 @@ import (
 	"goredis/zmalloc"
 )
 
+const (
+	// setBatchLen is as many members as a word has bits.
+	setBatchLen = 64
+	// fewMembers is how many searches of a listpack cost less than hashing its entries.
+	fewMembers = 4
+)
+
 // setBatch is a run of one set's members on its way through other sets. Looking
 // them up together overlaps their cache misses, and as all dicts share one hash
 // function, a member is hashed once however many sets it meets.
 type setBatch struct {
 	len     int
 	hashed  bool
-	members [memberBatch][]byte
-	hashes  [memberBatch]uint64
-	nodes   [memberBatch]zmalloc.Ptr
-	texts   [memberBatch]digits
+	members [setBatchLen][]byte
+	hashes  [setBatchLen]uint64
+	nodes   [setBatchLen]zmalloc.Ptr
+	texts   [setBatchLen]digits
 }
 
 // batches yields the set's members, a batch at a time.
@@ -29,17 +36,14 @@ func (s Set) batches(yield func(*setBatch) bool) {
 	if s.tag() == tagSetDict {
 		for node := range s.table().All() {
 			b.members[b.len] = dict.Key(node)
-			if b.len++; b.len == memberBatch && !flush() {
+			if b.len++; b.len == setBatchLen && !flush() {
 				return
 			}
 		}
 	} else {
-		for member := range s.Each {
-			if len(member) <= len(digits{}) { // it may be an integer, printed over the last one
-				member = append(b.texts[b.len][:0], member...)
-			}
-			b.members[b.len] = member
-			if b.len++; b.len == memberBatch && !flush() {
+		for e := range s.entries {
+			b.members[b.len] = e.Bytes(&b.texts[b.len])
+			if b.len++; b.len == setBatchLen && !flush() {
 				return
 			}
 		}
@@ -53,33 +57,71 @@ func (b *setBatch) filter(sets []Set, wanted bool) [][]byte {
 		if b.len == 0 {
 			break
 		}
-		isTable := s.tag() == tagSetDict
-		if isTable {
-			b.findIn(s.table())
+		found, kept := b.findIn(s), 0
+		if !wanted {
+			found = ^found
 		}
-		kept := 0
-		for i, member := range b.members[:b.len] {
-			found := b.nodes[i] != 0
-			if !isTable {
-				found = s.Has(member)
-			}
-			b.members[kept], b.hashes[kept] = member, b.hashes[i]
-			if found == wanted {
-				kept++
-			}
+		for i := range b.len {
+			b.members[kept], b.hashes[kept] = b.members[i], b.hashes[i]
+			kept += int(found >> i & 1)
 		}
 		b.len = kept
 	}
 	return b.members[:b.len]
 }
 
-func (b *setBatch) findIn(table dict.Set) {
+// findIn returns a bit for each member that s has.
+func (b *setBatch) findIn(s Set) (found uint64) {
 	members := b.members[:b.len]
-	if !b.hashed {
+	switch {
+	case s.tag() == tagSetDict:
+		b.hashAll(s.env.Dicts)
+		s.table().FindAllHashed(b.hashes[:], members, b.nodes[:])
+		for i := range members {
+			found |= uint64(min(b.nodes[i], 1)) << i
+		}
+	case s.tag() == tagSetListpack && b.len > fewMembers:
+		found = b.findInListpack(s)
+	default:
 		for i, member := range members {
-			b.hashes[i] = table.Hash(member)
+			if s.Has(member) {
+				found |= 1 << i
+			}
+		}
+	}
+	return found
+}
+
+// findInListpack turns the search around. Rather than walk the listpack once for
+// each member, it walks it once, and looks each entry up in a small table of the batch.
+func (b *setBatch) findInListpack(s Set) (found uint64) {
+	b.hashAll(s.env.Dicts)
+	var slots [256]uint8 // a member's index plus one, at or after the low byte of its hash
+	for i, hash := range b.hashes[:b.len] {
+		slot := uint8(hash)
+		for slots[slot] != 0 {
+			slot++
+		}
+		slots[slot] = uint8(i + 1)
+	}
+	for _, e := range s.packed().All() {
+		text := e.Bytes(&s.env.members.value)
+		hash := s.env.Dicts.Hash(text)
+		for slot := uint8(hash); slots[slot] != 0; slot++ {
+			if i := slots[slot] - 1; b.hashes[i] == hash && string(b.members[i]) == string(text) {
+				found |= 1 << i
+				break
+			}
+		}
+	}
+	return found
+}
+
+func (b *setBatch) hashAll(env *dict.Env) {
+	if !b.hashed {
+		for i, member := range b.members[:b.len] {
+			b.hashes[i] = env.Hash(member)
 		}
 		b.hashed = true
 	}
-	table.FindAllHashed(b.hashes[:], members, b.nodes[:])
 }

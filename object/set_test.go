@@ -131,6 +131,11 @@ func TestSetAlgebraAgainstMaps(t *testing.T) {
 		}
 		stored := env.Combined(op, sets)
 		checkSet(t, stored, want)
+		if values, ok := env.CombineInts(op, sets); ok {
+			merged := newIntSet(env, values...)
+			checkSet(t, merged, want)
+			merged.Free()
+		}
 		env.Combine(op, sets, func(member []byte) bool {
 			if !want[string(member)] {
 				t.Fatalf("round %d: %q is wrong or repeated", round, member)

@@ -29,26 +29,33 @@ func (s Set) All() iter.Seq[[]byte] {
 func (s Set) Each(yield func(member []byte) bool) { s.each(&s.env.members.name, yield) }
 
 func (s Set) each(text *digits, yield func([]byte) bool) {
-	switch s.tag() {
-	case tagIntset:
-		for n := range s.ints().All() {
-			if !yield(number.AppendInt(text[:0], n)) {
-				return
-			}
-		}
-	case tagSetListpack:
-		for _, e := range s.packed().All() {
-			if !yield(e.Bytes(text)) {
-				return
-			}
-		}
-	default:
-		for node := range s.table().All() {
-			if !yield(dict.Key(node)) {
-				return
-			}
+	if s.tag() != tagSetDict {
+		s.entries(func(e listpack.Entry) bool { return yield(e.Bytes(text)) })
+		return
+	}
+	for node := range s.table().All() {
+		if !yield(dict.Key(node)) {
+			return
 		}
 	}
+}
+
+// entries yields the members of a compact set.
+func (s Set) entries(yield func(listpack.Entry) bool) {
+	if s.tag() == tagIntset {
+		s.ints().All()(func(n int64) bool { return yield(listpack.Int(n)) })
+	} else {
+		s.packed().All()(func(_ listpack.Pos, e listpack.Entry) bool { return yield(e) })
+	}
+}
+
+// Ints returns the members of an intset in order, and false in another encoding.
+// The slice dies when any set is next used.
+func (s Set) Ints() ([]int64, bool) {
+	if s.tag() != tagIntset {
+		return nil, false
+	}
+	return s.env.merge(Union, []Set{s}), true
 }
 
 // ScannedSet is one step of a scan. It dies when any set or hash is next used.

@@ -36,6 +36,10 @@ func replyCombined(c *command.Call, op object.SetOperation) error {
 	if err != nil {
 		return err
 	}
+	if values, ok := c.DB.Env().CombineInts(op, operands); ok {
+		c.Reply.Set(len(values))
+		return writeInts(c.Reply, values)
+	}
 	open, count := c.Reply.Begin(resp.Set), 0
 	c.DB.Env().Combine(op, operands, func(member []byte) bool {
 		c.Reply.Bulk(member)
@@ -82,6 +86,9 @@ var sintercard = command.Spec{
 		if err != nil {
 			return err
 		}
+		if values, ok := c.DB.Env().CombineInts(object.Intersection, operands); ok {
+			return c.Reply.Int(min(len(values), limit))
+		}
 		count := 0
 		c.DB.Env().Combine(object.Intersection, operands, func([]byte) bool {
 			count++
@@ -93,6 +100,7 @@ var sintercard = command.Spec{
 
 // appendOperands looks up sets, giving the zero Set for a missing key.
 func appendOperands(operands []object.Set, db *keyspace.DB, keys [][]byte) ([]object.Set, error) {
+	db.Prefetch(keys)
 	for _, key := range keys {
 		set, _, err := db.Set(key)
 		if err != nil {

@@ -2,6 +2,8 @@
 package sets
 
 import (
+	"slices"
+
 	"goredis/internal/command"
 	"goredis/internal/keyspace"
 	"goredis/internal/resp"
@@ -34,8 +36,25 @@ func writeMembers(w *resp.Writer, kind resp.Aggregate, set object.Set) error {
 			return lp.AppendBulks(dst, listpack.HeaderSize, lp.Len(), 0)
 		})
 	}
+	if values, ok := set.Ints(); ok {
+		return writeInts(w, values)
+	}
 	for member := range set.Each {
 		w.Bulk(member)
+	}
+	return nil
+}
+
+// writeInts writes integer members, in runs that each fit the room asked for.
+func writeInts(w *resp.Writer, values []int64) error {
+	const run, roomPerValue = 64, 32
+	for values := range slices.Chunk(values, run) {
+		w.Bulks(run*roomPerValue, func(dst []byte) []byte {
+			for _, n := range values {
+				dst = listpack.Int(n).AppendBulk(dst)
+			}
+			return dst
+		})
 	}
 	return nil
 }
