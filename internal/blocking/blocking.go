@@ -13,6 +13,13 @@ import (
 	"goredis/internal/hook"
 	"goredis/internal/keyspace"
 	"goredis/internal/resp"
+	"goredis/zmalloc"
+)
+
+// These bound the memory that is kept for reuse.
+const (
+	maxSpareLines = 256
+	maxSpareName  = 256
 )
 
 // Retry runs a blocked command again, and reports whether it has now answered.
@@ -43,6 +50,7 @@ type lineID struct {
 
 type line struct {
 	lineID
+	name        []byte // holds the bytes of lineID's key
 	first, last *place
 	wakeOnLoss  int // how many of its waiters
 	ready       bool
@@ -57,6 +65,7 @@ type Manager struct {
 	waiters   client.Slot[waiter]
 	lines     map[lineID]*line
 	ready     []*line
+	spare     []*line // empty lines, as workers come and go with every job
 	listening hook.Switch
 	blocked   int
 	timed     int
@@ -127,9 +136,9 @@ func (m *Manager) ScheduleRetry(call *command.Call) {
 }
 
 func (m *Manager) join(w *waiter, db *keyspace.DB, key []byte) {
-	l := m.lines[lineID{db, string(key)}]
+	l := m.lines[lineID{db, zmalloc.String(key)}]
 	if l == nil {
-		l = &line{lineID: lineID{db, string(key)}}
+		l = m.newLine(db, key)
 		m.lines[l.lineID] = l
 		m.listening.Set(true)
 	} else if l.last.waiter == w {
@@ -146,6 +155,18 @@ func (m *Manager) join(w *waiter, db *keyspace.DB, key []byte) {
 	if w.wait.WakeOnLoss {
 		l.wakeOnLoss++
 	}
+}
+
+func (m *Manager) newLine(db *keyspace.DB, key []byte) *line {
+	var l *line
+	if last := len(m.spare) - 1; last >= 0 {
+		l, m.spare = m.spare[last], m.spare[:last]
+	} else {
+		l = new(line)
+	}
+	l.name = append(l.name[:0], key...)
+	l.lineID = lineID{db, zmalloc.String(l.name)}
+	return l
 }
 
 func (m *Manager) leave(p *place) {
@@ -166,6 +187,9 @@ func (m *Manager) leave(p *place) {
 	if l.first == nil {
 		delete(m.lines, l.lineID)
 		m.listening.Set(len(m.lines) > 0)
+		if len(m.spare) < maxSpareLines && cap(l.name) <= maxSpareName {
+			m.spare = append(m.spare, l)
+		}
 	}
 }
 
@@ -222,7 +246,7 @@ func (m *Manager) TimeOut(c *client.Client) bool {
 
 // Signal has the clients that wait for a key looked at again. Every reported change does this.
 func (m *Manager) Signal(db *keyspace.DB, key []byte) {
-	if l := m.lines[lineID{db, string(key)}]; l != nil {
+	if l := m.lines[lineID{db, zmalloc.String(key)}]; l != nil {
 		m.markReady(l)
 	}
 }
@@ -249,10 +273,9 @@ func (m *Manager) Serve(retry Retry) {
 }
 
 func (m *Manager) serveLine(l *line, retry Retry) {
-	key := []byte(l.key)
 	for p := l.first; p != nil; {
 		w, next := p.waiter, p.next
-		e := l.db.Inspect(key)
+		e := l.db.Inspect(l.name)
 		exists := e.Exists() && !l.db.Expired(e)
 		if !exists && l.wakeOnLoss == 0 {
 			return
