@@ -32,7 +32,7 @@ func TestTranscripts(t *testing.T) {
 // replay stops at a case's first failing run, as the others would mostly repeat it.
 func replay(t *testing.T, c *transcript.Case) {
 	for _, threads := range []string{"1", "2"} {
-		for _, pass := range []transcript.Pass{transcript.RESP2, transcript.RESP3} {
+		for _, pass := range transcript.Passes() {
 			passed := t.Run(pass.String()+",io-threads="+threads, func(t *testing.T) {
 				server := testkit.Start(t, append(pass.Settings(), "io-threads", threads)...)
 				testkit.Must(t, c.Check(pass, server.Addr, server.Dir))
