@@ -49,6 +49,9 @@ func (r *Registry) declareInertOfRedis() {
 	r.String("syslog-ident", new("redis")).Immutable()
 	r.String("syslog-facility", new("local0")).Immutable()
 
+	// The base of the append-only file, which here is always RDB.
+	r.inertBools(true, "aof-use-rdb-preamble")
+
 	// Upkeep, which here always runs in short slices, as soon as there is any.
 	r.inertBools(true, "dynamic-hz")
 	r.inertBools(false, "lazyfree-lazy-eviction", "lazyfree-lazy-expire", "lazyfree-lazy-server-del",
