@@ -1,6 +1,8 @@
 package object
 
 import (
+	"iter"
+
 	"goredis/dict"
 	"goredis/listpack"
 	"goredis/skiplist"
@@ -107,6 +109,38 @@ func (f *Forecast) Removal(o Object, member []byte) {
 func (f *Forecast) Addition(o Object, member []byte, score float64, increment bool) {
 	list, cold := coldSkiplist(o, coldSearchesLen)
 	f.lookup(o, member, plan{list: list, leaves: cold, enters: cold, score: score, relative: increment})
+}
+
+// Foreseen numbers and yields every stride-th of args: members that are about to
+// be given scores, or removed if scores is nil. It fetches their nodes in batches,
+// and in a big skiplist their places too.
+func (z SortedSet) Foreseen(args [][]byte, stride int, scores []float64) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		for i, n := 0, 0; i < len(args); i, n = i+stride, n+1 {
+			if n%forecastSize == 0 && len(args)-i > stride {
+				z.foresee(args[i:min(i+forecastSize*stride, len(args))], stride, scores[min(n, len(scores)):])
+			}
+			if !yield(n, args[i]) {
+				return
+			}
+		}
+	}
+}
+
+func (z SortedSet) foresee(args [][]byte, stride int, scores []float64) {
+	f := &z.env.zsets.forecast
+	if !f.WantsSearches(z.Object) {
+		z.prefetchMembers(args, stride)
+		return
+	}
+	for n := 0; n*stride < len(args); n++ {
+		if scores == nil {
+			f.Removal(z.Object, args[n*stride])
+		} else {
+			f.Addition(z.Object, args[n*stride], scores[n], false)
+		}
+	}
+	f.Load()
 }
 
 // WantsSearches reports whether o is a sorted set so big that predicting its searches pays.

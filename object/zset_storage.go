@@ -12,6 +12,7 @@ import (
 
 // zsetScratch is space that sorted sets reuse, so as not to allocate.
 type zsetScratch struct {
+	forecast    Forecast
 	digits      digits // a member that a listpack holds as an integer
 	scoreDigits digits
 	batch       scoredBatch

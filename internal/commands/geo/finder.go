@@ -2,6 +2,7 @@ package geo
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"goredis/internal/geohash"
@@ -60,14 +61,17 @@ func (f *finder) sweep(places object.SortedSet, shape *geohash.Shape, windows []
 	}
 	slices.SortFunc(ascending, func(a, b int) int { return cmp.Compare(windows[a].First, windows[b].First) })
 	for member, score := range places.All() {
+		if score < 0 || score > math.MaxInt64 {
+			continue // it would wrap around to some hash, out of order
+		}
 		hash := geohash.FromScore(score)
-		for len(ascending) > 0 && score >= 0 && hash > windows[ascending[0]].Last {
+		for len(ascending) > 0 && hash > windows[ascending[0]].Last {
 			ascending = ascending[1:]
 		}
 		if len(ascending) == 0 {
 			break
 		}
-		if w := windows[ascending[0]]; hash >= w.First && score >= 0 && w.Contains(hash) {
+		if w := windows[ascending[0]]; hash >= w.First && w.Contains(hash) {
 			f.consider(shape, member, score, ascending[0])
 		}
 	}

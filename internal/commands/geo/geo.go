@@ -4,6 +4,7 @@ package geo
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"goredis/internal/command"
@@ -53,7 +54,7 @@ func add(c *command.Call) error {
 		return command.ErrSyntax
 	}
 	var storage [16]float64
-	scores := storage[:0]
+	scores := slices.Grow(storage[:0], (len(c.Args)-first)/3)
 	for i := first; i < len(c.Args); i += 3 {
 		p, err := parsePoint(c, i)
 		if err != nil {
@@ -76,7 +77,9 @@ var geopos = command.Spec{
 	Name: "geopos", Syntax: "key [member [member ...]]",
 	Summary: "Returns the longitudes and latitudes of members.",
 	Flags:   command.ReadOnly, Keys: command.KeyAt(1, command.Read), Foresee: command.ForeseeMember,
-	Run: func(c *command.Call) error { return zsets.ReplyPerMember(c, writePlace, (*resp.Writer).NullArray) },
+	Run: func(c *command.Call) error {
+		return zsets.ReplyPerMember(c, func(score float64) { writePlace(c.Reply, score) }, func() { c.Reply.NullArray() })
+	},
 }
 
 var geohashSpec = command.Spec{
@@ -84,11 +87,11 @@ var geohashSpec = command.Spec{
 	Summary: "Returns the places of members as standard geohash strings.",
 	Flags:   command.ReadOnly, Keys: command.KeyAt(1, command.Read), Foresee: command.ForeseeMember,
 	Run: func(c *command.Call) error {
-		return zsets.ReplyPerMember(c, func(w *resp.Writer, score float64) error {
+		return zsets.ReplyPerMember(c, func(score float64) {
 			text := geohash.Text(placeOf(score))
 			c.Scratch = append(c.Scratch[:0], text[:]...)
-			return w.Bulk(c.Scratch)
-		}, (*resp.Writer).Null)
+			c.Reply.Bulk(c.Scratch)
+		}, func() { c.Reply.Null() })
 	},
 }
 
@@ -118,7 +121,7 @@ var geodist = command.Spec{
 		if z.Scores(c.Args[2:4], scores[:]); math.IsNaN(scores[0]) || math.IsNaN(scores[1]) {
 			return c.Reply.Null()
 		}
-		return writeDistance(c, geohash.Distance(placeOf(scores[0]), placeOf(scores[1]))/unit)
+		return c.Reply.Bulk(printDistance(c, geohash.Distance(placeOf(scores[0]), placeOf(scores[1]))/unit))
 	},
 }
 
@@ -157,20 +160,20 @@ func parseUnit(c *command.Call, i int) (float64, error) {
 	return 0, errUnit
 }
 
-func writePlace(w *resp.Writer, score float64) error {
+func writePlace(w *resp.Writer, score float64) {
 	p := placeOf(score)
 	w.Array(2)
 	w.Double(p.Longitude)
-	return w.Double(p.Latitude)
+	w.Double(p.Latitude)
 }
 
-// writeDistance writes a distance with four decimals, as a string in both protocols.
-func writeDistance(c *command.Call, distance float64) error {
+// printDistance prints a distance with four decimals into the call's scratch.
+func printDistance(c *command.Call, distance float64) []byte {
 	const one = 10_000
 	scaled := int64(math.RoundToEven(distance * one))
 	text := number.AppendInt(c.Scratch[:0], scaled/one)
 	// A leading 1 keeps the zeros after it, and gives its place to the point.
 	c.Scratch = number.AppendInt(text, one+scaled%one)
 	c.Scratch[len(text)] = '.'
-	return c.Reply.Bulk(c.Scratch)
+	return c.Scratch
 }

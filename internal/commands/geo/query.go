@@ -57,8 +57,10 @@ func (q *query) parse(c *command.Call) (err error) {
 	case onlyOptions:
 		q.destination = q.form.source - 1
 	}
-	for used := 0; i < len(c.Args) && err == nil; i += 1 + used {
+	for i < len(c.Args) && err == nil {
+		var used int
 		used, err = q.parseOption(c, i)
+		i += 1 + used
 	}
 	if err != nil {
 		return err

@@ -121,7 +121,7 @@ func (f *finder) reply(c *command.Call, q *query, matches []match) error {
 		}
 		c.Reply.Bulk(f.member(m))
 		if q.withDistance {
-			writeDistance(c, m.distance/q.unit)
+			c.Reply.Bulk(printDistance(c, m.distance/q.unit))
 		}
 		if q.withHash {
 			c.Reply.Int64(int64(f.scores[m.index]))

@@ -1,6 +1,8 @@
 package zsets
 
 import (
+	"slices"
+
 	"goredis/internal/command"
 	"goredis/internal/keyspace"
 	"goredis/internal/number"
@@ -45,7 +47,7 @@ var zrem = command.Spec{
 			return c.Reply.ZeroOr(err)
 		}
 		count := 0
-		for _, member := range z.Prefetched(c.Args[2:], 1) {
+		for _, member := range z.Foreseen(c.Args[2:], 1, nil) {
 			if z.Remove(member) {
 				count++
 			}
@@ -110,7 +112,7 @@ func add(c *command.Call, a Addition) error {
 		return errManyIncrement
 	}
 	var storage [16]float64
-	scores := storage[:0]
+	scores := slices.Grow(storage[:0], (len(c.Args)-first)/2)
 	for i := first; i < len(c.Args); i += 2 {
 		score, err := c.Float(i)
 		if err != nil {
@@ -144,10 +146,9 @@ func (a Addition) Apply(c *command.Call, scores []float64, members [][]byte, str
 	}
 
 	var outcomes [object.MemberAdded + 1]int
-	for _, member := range z.Prefetched(members, stride) {
-		_, outcome := z.Add(member, scores[0], a.AddOptions)
+	for i, member := range z.Foreseen(members, stride, scores) {
+		_, outcome := z.Add(member, scores[i], a.AddOptions)
 		outcomes[outcome]++
-		scores = scores[1:]
 	}
 	count := outcomes[object.MemberAdded] + outcomes[object.ScoreUpdated]
 	changed(c, key, "zadd", count)

@@ -35,8 +35,9 @@ func combineSpec(name string, op object.SetOperation, summary string) command.Sp
 			if err != nil {
 				return err
 			}
-			defer result.Discard()
-			return layoutFor(c.Reply, withScores).writeArray(c.Reply, result, object.Ranks{To: result.Len()})
+			layoutFor(c.Reply, withScores).writeArray(c.Reply, result, object.Ranks{To: result.Len()})
+			result.Discard()
+			return nil
 		},
 	}
 }

@@ -44,11 +44,13 @@ var zmscore = command.Spec{
 	Summary: "Returns the scores of several members.",
 	Flags:   command.ReadOnly | command.Fast, Keys: command.KeyAt(1, command.Read),
 	Foresee: command.ForeseeMember,
-	Run:     func(c *command.Call) error { return ReplyPerMember(c, (*resp.Writer).Double, (*resp.Writer).Null) },
+	Run: func(c *command.Call) error {
+		return ReplyPerMember(c, func(score float64) { c.Reply.Double(score) }, func() { c.Reply.Null() })
+	},
 }
 
 // ReplyPerMember replies with an element for each member named after the key.
-func ReplyPerMember(c *command.Call, present func(w *resp.Writer, score float64) error, absent func(w *resp.Writer) error) error {
+func ReplyPerMember(c *command.Call, present func(score float64), absent func()) error {
 	z, exists, err := c.DB.SortedSet(c.Args[1])
 	if err != nil {
 		return err
@@ -56,15 +58,15 @@ func ReplyPerMember(c *command.Call, present func(w *resp.Writer, score float64)
 	c.Reply.Array(len(c.Args) - 2)
 	if !exists {
 		for range c.Args[2:] {
-			absent(c.Reply)
+			absent()
 		}
 		return nil
 	}
 	for _, member := range z.Prefetched(c.Args[2:], 1) {
 		if score, found := z.Score(member); found {
-			present(c.Reply, score)
+			present(score)
 		} else {
-			absent(c.Reply)
+			absent()
 		}
 	}
 	return nil
@@ -144,7 +146,7 @@ func replyRandomMembers(c *command.Call) error {
 	l := layoutFor(c.Reply, withScores)
 	switch {
 	case count >= z.Len():
-		return l.writeArray(c.Reply, z, object.Ranks{To: z.Len(), Backward: true})
+		l.writeArray(c.Reply, z, object.Ranks{To: z.Len(), Backward: true})
 	case count < 0:
 		l.begin(c.Reply, -count)
 		writeRandom(c.Reply, z, -count, l)

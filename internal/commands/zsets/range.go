@@ -42,7 +42,8 @@ func rangeSpec(name, syntax, summary string, form rangeForm) command.Spec {
 			if !found {
 				return c.Reply.EmptyOr(resp.Array, err)
 			}
-			return layoutFor(c.Reply, q.withScores).writeArray(c.Reply, z, q.ranks(z))
+			layoutFor(c.Reply, q.withScores).writeArray(c.Reply, z, q.ranks(z))
+			return nil
 		},
 	}
 }

@@ -48,10 +48,9 @@ func (l layout) writeMember(w *resp.Writer, member []byte) {
 }
 
 // writeArray writes the members at some ranks as an array.
-func (l layout) writeArray(w *resp.Writer, z object.SortedSet, r object.Ranks) error {
+func (l layout) writeArray(w *resp.Writer, z object.SortedSet, r object.Ranks) {
 	l.begin(w, r.Len())
 	l.writeRange(w, z, r)
-	return nil
 }
 
 func (l layout) writeRange(w *resp.Writer, z object.SortedSet, r object.Ranks) {
