@@ -171,6 +171,7 @@ func TestBrokenValues(t *testing.T) {
 		header + "\x7f":             ErrCorrupt,
 		header + "\x7f\xfe":         ErrCorrupt,
 		header + "\x7f\xfe\x81":     ErrCorrupt,
+		header + "\x40\xff\x7f":     ErrCorrupt,
 		header + "\x7f\xff\x40":     ErrCorrupt,
 		header + "\x7f\xff\x7f\xff": ErrCorrupt,
 		header + "\x7f\xfe\x80":     nil,

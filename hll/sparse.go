@@ -85,7 +85,7 @@ func (s Sketch) mergeSparse(ranks *looseRanks) error {
 		}
 		first, tail = first+length, xzero
 	}
-	if first != RegisterCount {
+	if first != RegisterCount || tail != 0 {
 		return ErrCorrupt
 	}
 	return nil
