@@ -55,8 +55,7 @@ func (d *Dispatcher) lookAhead(c *client.Client, batch *resp.Batch, from int) []
 		}
 	}
 	if len(keys) > 1 {
-		c.DB.PrefetchInto(keys, d.nodes[:])
-		if foreseeing {
+		if anyBody := c.DB.PrefetchInto(keys, d.nodes[:]); anyBody && foreseeing {
 			d.foresee(c, batch, from, len(keys))
 		}
 	}

@@ -21,9 +21,10 @@ func (db *DB) Prefetch(keys [][]byte) {
 
 // PrefetchInto is [DB.Prefetch] for up to 32 keys. It leaves in nodes what
 // [Store.EntryAt] takes, for entries that may have expired.
-func (db *DB) PrefetchInto(keys [][]byte, nodes []zmalloc.Ptr) {
+// It reports whether any of the values has a body outside its entry.
+func (db *DB) PrefetchInto(keys [][]byte, nodes []zmalloc.Ptr) (anyBody bool) {
 	db.keys.FindAll(keys, nodes)
-	db.prefetchBodies(nodes[:len(keys)])
+	return db.prefetchBodies(nodes[:len(keys)])
 }
 
 // Prefetched iterates over keys, prefetching a batch at a time.
@@ -40,7 +41,7 @@ func (db *DB) Prefetched(keys [][]byte) iter.Seq[[]byte] {
 	}
 }
 
-func (db *DB) prefetchBodies(nodes []zmalloc.Ptr) {
+func (db *DB) prefetchBodies(nodes []zmalloc.Ptr) (anyBody bool) {
 	var storage [prefetchBatch]zmalloc.Ptr
 	bodies := storage[:0]
 	for _, node := range nodes {
@@ -51,4 +52,5 @@ func (db *DB) prefetchBodies(nodes []zmalloc.Ptr) {
 		}
 	}
 	zmalloc.PrefetchSpans(bodies, 0, 64)
+	return len(bodies) > 0
 }

@@ -10,8 +10,13 @@ var get = command.Spec{
 	Name: "get", Syntax: "key",
 	Summary: "Returns a string.",
 	Flags:   command.ReadOnly | command.Fast, Keys: command.KeyAt(1, command.Read),
-	Run: func(c *command.Call) error { return replyValue(c, c.DB.Find(c.Args[1])) },
+	Foresee: foreseeCopy,
+	Run:     func(c *command.Call) error { return replyValue(c, c.DB.Find(c.Args[1])) },
 }
+
+// foreseeCopy predicts a copy out of a string, or over it. The processor follows
+// a longer one by itself.
+func foreseeCopy(f *object.Forecast, value object.Object, _ [][]byte) { f.Bytes(value, 0, 512) }
 
 // replyValue writes the entry's string, or a null if there is no entry.
 func replyValue(c *command.Call, e keyspace.Entry) error {

@@ -20,6 +20,7 @@ var set = command.Spec{
 		}
 		return append(refs, command.KeyRef{Index: 1, Flags: flags})
 	},
+	Foresee: foreseeCopy,
 	Run: func(c *command.Call) error {
 		if len(c.Args) > 3 {
 			return setWithOptions(c)
