@@ -13,6 +13,7 @@ func (s *Server) wireScripting() {
 	engine := scripting.New(s.dispatcher, s.loop.Clock, s.log)
 	s.settings.Int("busy-reply-threshold", &engine.BusyMillis, 0, math.MaxInt).Alias("lua-time-limit")
 	engine.AddInfo(s.info)
+	s.persistence.Functions = engine
 	s.dispatcher.Table.Add(scripts.Family(engine))
 	s.debug.Add(scripts.AllowAllCommands(engine))
 	// This goes first, so that no snapshot holds half of a script.
