@@ -90,8 +90,9 @@ func TestScriptThatWroteCannotBeKilledAndLeavesNoTrace(t *testing.T) {
 	runner.Send("EVAL", "redis.call('SET', 'half', 1) "+endlessLoop, 0)
 	awaitBusy(t, other, busyScript)
 	expectPrefix(t, attempt(other, "SCRIPT", "KILL"), "-UNKILLABLE")
-	other.Send("SHUTDOWN", "NOSAVE")
-	other.ExpectClosed()
+	if reply, err := other.Conn.Do("SHUTDOWN", "NOSAVE"); err == nil {
+		t.Fatalf("the connection stayed open, with the reply %s", reply)
+	}
 	server.Stop()
 	testkit.Start(t, "appendonly", "yes", "dir", server.Dir).Client().Expect("KEYS *", `["before"]`)
 }
@@ -153,8 +154,8 @@ func TestScriptErrorsAreCountedOnce(t *testing.T) {
 	c.Expect("SET text hello", "+OK")
 	attempt(c, "EVAL", "return redis.call('LPUSH', 'text', 1)", 0)
 	attempt(c, "EVAL", "return redis.pcall('LPUSH', 'text', 1)", 0)
-	if got := c.Info("errorstat_WRONGTYPE"); got != "count=2" {
-		t.Errorf("two failed calls gave %s", got)
+	if got := c.Info("total_error_replies"); got != "2" {
+		t.Errorf("two failed calls counted as %s", got)
 	}
 }
 
