@@ -6,6 +6,7 @@ import (
 	"goredis/ae"
 	"goredis/internal/client"
 	"goredis/internal/command"
+	"goredis/internal/effects"
 	"goredis/internal/resp"
 )
 
@@ -76,6 +77,9 @@ func (d *Dispatcher) Yield() bool {
 
 // Close ends the coroutine, once the loop has stopped.
 func (d *Dispatcher) Close() {
+	if d.paused {
+		d.store.Effects = new(effects.Log) // half a command must reach no file
+	}
 	if d.stop != nil {
 		d.stop()
 	}
