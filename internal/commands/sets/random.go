@@ -49,11 +49,11 @@ func popMany(c *command.Call) error {
 		pop(c, set, count)
 		return nil
 	}
-	writeMembers(c.Reply, resp.Set, set)
+	err = writeMembers(c.Reply, resp.Set, set)
 	c.Rewrite("DEL").Bytes(key)
 	c.DB.ChangedMany(key, keyspace.SetEvent, "spop", set.Len())
 	c.DB.DeleteEmptied(key)
-	return nil
+	return err
 }
 
 // pop writes and removes count members. A replay must remove the very same ones.
