@@ -55,8 +55,12 @@ func (c *Call) MultiPop(blocking bool, first, second string) (pop MultiPop, err 
 	return pop, err
 }
 
-// RandomCount parses "count [option]" after the key of HRANDFIELD or
-// ZRANDMEMBER. The option doubles the reply, whose size must not overflow.
+// maxScriptRepeats bounds the random picks of one call from a script, whose
+// replies no output limit stops.
+const maxScriptRepeats = 1 << 24
+
+// RandomCount parses "count [option]" after the key of SRANDMEMBER, HRANDFIELD
+// or ZRANDMEMBER. The option doubles the reply, whose size must not overflow.
 func (c *Call) RandomCount(option string) (count int, hasOption bool, err error) {
 	n, err := c.IntBetween(2, -math.MaxInt64, math.MaxInt64, nil)
 	hasOption = c.Is(3, option)
@@ -64,7 +68,7 @@ func (c *Call) RandomCount(option string) (count int, hasOption bool, err error)
 	case err != nil:
 	case len(c.Args) > 4 || len(c.Args) == 4 && !hasOption:
 		err = ErrSyntax
-	case hasOption && max(n, -n) > math.MaxInt64/2:
+	case hasOption && max(n, -n) > math.MaxInt64/2, c.Reply.Target != nil && -n > maxScriptRepeats:
 		err = errTooManyRandom
 	}
 	return int(n), hasOption, err

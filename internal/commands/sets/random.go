@@ -1,8 +1,6 @@
 package sets
 
 import (
-	"math"
-
 	"goredis/internal/command"
 	"goredis/internal/effects"
 	"goredis/internal/keyspace"
@@ -92,12 +90,12 @@ func replyRandomMembers(c *command.Call) error {
 	if len(c.Args) > 3 {
 		return command.ErrSyntax
 	}
-	n, err := c.IntBetween(2, -math.MaxInt64, math.MaxInt64, nil)
+	count, _, err := c.RandomCount("")
 	if err != nil {
 		return err
 	}
 	set, found, err := c.DB.Set(c.Args[1])
-	switch count := int(n); {
+	switch {
 	case !found:
 		return c.Reply.EmptyOr(resp.Array, err)
 	case count >= set.Len():

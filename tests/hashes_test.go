@@ -31,3 +31,15 @@ func TestFieldsExpireUntouched(t *testing.T) {
 		t.Errorf("db0 is %s, want one hash with deadlines", got)
 	}
 }
+
+func TestAScriptCannotAskForEndlessRandomPicks(t *testing.T) {
+	c := testkit.Start(t).Client()
+	c.Expect("SADD srandmember a", "1")
+	c.Expect("HSET hrandfield a 1", "1")
+	c.Expect("ZADD zrandmember 1 a", "1")
+	for _, name := range []string{"srandmember", "hrandfield", "zrandmember"} {
+		pick := `EVAL "return redis.pcall(KEYS[1], KEYS[1], ARGV[1])" 1 ` + name
+		c.Expect(pick+" -2", `["a", "a"]`)
+		c.Expect(pick+" -16777217", "-ERR value is out of range")
+	}
+}
