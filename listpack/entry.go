@@ -8,7 +8,7 @@ import (
 )
 
 // MaxIntText is the length of the longest integer entry as text.
-const MaxIntText = len("-9223372036854775808")
+const MaxIntText = number.MaxIntLen
 
 // An Entry is one element: a string or an integer. An entry read from a
 // listpack points into it, and dies when that listpack changes.

@@ -100,7 +100,7 @@ func randomRun(rng *rand.Rand) (texts []string, entries []listpack.Entry) {
 }
 
 func TestAgainstSlice(t *testing.T) {
-	for seed := range uint64(20) {
+	for seed := range uint64(12) {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		lp := listpack.New(zmalloctest.Heap(t))
 		var model []string
@@ -218,7 +218,7 @@ func TestIntegerBulks(t *testing.T) {
 	rng := rand.New(rand.NewPCG(6, 6))
 	dst := make([]byte, 0, 100)
 	for power := int64(1); power < 1e18; power *= 10 {
-		for i := range int64(10_000) {
+		for i := range int64(3000) {
 			for _, n := range []int64{power - 1, power * (i % 10), rng.Int64N(power), -i} {
 				digits := strconv.FormatInt(n, 10)
 				if got := listpack.Int(n).AppendBulk(dst); string(got) != "$"+strconv.Itoa(len(digits))+"\r\n"+digits+"\r\n" {

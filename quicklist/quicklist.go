@@ -69,9 +69,6 @@ func (q Quicklist) Len() int { return q.h.count }
 // NodeCount returns the number of nodes.
 func (q Quicklist) NodeCount() int { return q.h.nodes }
 
-// Options returns the options that the list was made with.
-func (q Quicklist) Options() Options { return q.h.Options }
-
 // AppendListpack adds a node at the back with a copy of v, which package
 // listpack wrote. An empty v adds nothing.
 func (q Quicklist) AppendListpack(v listpack.View) {
