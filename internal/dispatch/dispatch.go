@@ -228,7 +228,8 @@ func (d *Dispatcher) ServeBlocked() {
 }
 
 func (d *Dispatcher) retryBlocked(c *client.Client, cmd *command.Command, args [][]byte) bool {
-	d.store.Now = d.clock.UnixMilli() // the key may have expired during the request that made it
+	// The key may have expired during the request that made it.
+	d.store.Now = d.clock.UnixMilli()
 	switch err := d.Admit(c, cmd, args); err { //nolint:errorlint // it is never wrapped
 	case nil:
 		return d.runRequest(c, d.replyFor(c), cmd, args)
