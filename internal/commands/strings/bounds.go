@@ -28,7 +28,7 @@ type bounds[T amount[T]] struct{ lower, upper T }
 
 // parse replaces the bounds with those that the options give.
 func (b *bounds[T]) parse(c *command.Call, o *options, read func([]byte) (T, bool), problem resp.Error) error {
-	ok := true
+	var ok bool
 	if o.has(optLowerBound) {
 		if b.lower, ok = read(c.Args[o.lower]); !ok {
 			return "ERR LBOUND " + problem

@@ -44,8 +44,9 @@ func parseInteger(b []byte) (integer, bool) {
 }
 
 func addIntegerWithin(c *command.Call, o *options, syntaxErr error) error {
-	step, ok := integer(1), true
+	step := integer(1)
 	if o.has(optByInt) {
+		var ok bool
 		if step, ok = parseInteger(c.Args[o.step]); !ok {
 			return errStepNotInteger
 		}

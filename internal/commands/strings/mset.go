@@ -115,14 +115,15 @@ func storeAll(c *command.Call, pairs [][]byte, at int64, keepDeadlines bool) {
 func prefetched(c *command.Call, pairs [][]byte) iter.Seq2[[]byte, []byte] {
 	return func(yield func(key, value []byte) bool) {
 		var keys [16][]byte
-		for ; len(pairs) > 0; pairs = pairs[min(len(pairs), 2*len(keys)):] {
-			batch := keys[:min(len(pairs)/2, len(keys))]
+		for start := 0; start < len(pairs); start += 2 * len(keys) {
+			rest := pairs[start:]
+			batch := keys[:min(len(rest)/2, len(keys))]
 			for i := range batch {
-				batch[i] = pairs[2*i]
+				batch[i] = rest[2*i]
 			}
 			c.DB.Prefetch(batch)
 			for i, key := range batch {
-				if !yield(key, pairs[2*i+1]) {
+				if !yield(key, rest[2*i+1]) {
 					return
 				}
 			}
