@@ -84,8 +84,8 @@ func (f *Folder) Equal(other *Folder) bool {
 	return bytes.Equal(f.manifest.encode(), other.manifest.encode())
 }
 
-// Sync makes all that has been written to the increments survive a loss of power.
-func (f *Folder) Sync() error {
+// sync makes all that has been written to the increments survive a loss of power.
+func (f *Folder) sync() error {
 	for _, p := range f.manifest.ofKind(kindIncrement) {
 		file, err := f.files.Open(f.path(p.name), os.O_WRONLY)
 		if err == nil {
@@ -154,7 +154,7 @@ func (f *Folder) Resume() (disk.File, error) {
 		return f.addIncrement()
 	}
 	// A process that was killed may have left any of this unsynced.
-	if err := errors.Join(f.Sync(), f.files.SyncDir(f.dir)); err != nil {
+	if err := errors.Join(f.sync(), f.files.SyncDir(f.dir)); err != nil {
 		return nil, err
 	}
 	return f.files.Open(f.path(increments[len(increments)-1].name), os.O_WRONLY|os.O_APPEND)

@@ -154,6 +154,11 @@ func (l *Log) skipPending() { l.written, l.Stream.Buf = l.Appended(), l.Stream.B
 // Drop gives up the file, what is pending and any errors. Commands are dropped
 // until the next [Log.Switch].
 func (l *Log) Drop() {
+	if l.Broken() {
+		// Another sync could make a hole last, where the lost pages were.
+		_ = l.file.Close()
+		l.file = nil
+	}
 	l.Switch(nil)
 	l.writeErr, l.syncErr = nil, nil
 }

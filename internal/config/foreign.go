@@ -63,6 +63,10 @@ func (r *Registry) declareInertOfRedis() {
 		"active-defrag-threshold-upper": 100,
 	})
 
+	// Payloads are always checked in depth, and big files always synced as they grow.
+	r.Enum("sanitize-dump-payload", new("no"), "no", "yes", "clients")
+	r.inertBools(true, "rdb-save-incremental-fsync", "aof-rewrite-incremental-fsync")
+
 	// Sockets and TLS, where Go's runtime and library decide.
 	r.Int("tcp-backlog", new(511), 0, math.MaxInt32).Immutable()
 	r.inertInts(map[string]int{
@@ -101,7 +105,7 @@ func (r *Registry) declareInertUnlisted() {
 	r.inertBools(false, "io-threads-do-reads", "use-exit-on-panic")
 	r.inertBools(true, "lua-replicate-commands")
 	r.inertInts(map[string]int{
-		"list-max-ziplist-entries": 512, "list-max-ziplist-value": 64, "watchdog-period": 0, "key-load-delay": 0,
+		"list-max-ziplist-entries": 512, "list-max-ziplist-value": 64, "watchdog-period": 0,
 	})
 	r.Bytes("loading-process-events-interval-bytes", new(2<<20), 1024, math.MaxInt)
 

@@ -49,7 +49,7 @@ func (r *Registry) rewritten(old []string) []string {
 	}
 	for _, s := range r.settings() {
 		// A value set back to its default is written too: an included file may say otherwise.
-		if !written[s] && (s.get == nil || s.wasSet || s.get() != s.initial) {
+		if !written[s] && (s.get == nil || s.wasSet || s.alwaysWritten || s.get() != s.initial) {
 			added = append(added, s.fileLines()...)
 		}
 	}

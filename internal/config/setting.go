@@ -15,14 +15,15 @@ type Setting struct {
 	lines    func() [][]string // what CONFIG REWRITE writes, when that is not simply the value
 	onChange func() error
 
-	manyWords  bool // the value is a list of words, however it was quoted
-	repeatable bool
-	immutable  bool
-	protected  bool
-	secret     bool
-	hidden     bool
-	foreign    bool // from the tables in foreign.go
-	inert      bool // foreign, and accepted without effect
+	manyWords     bool // the value is a list of words, however it was quoted
+	repeatable    bool
+	immutable     bool
+	protected     bool
+	secret        bool
+	hidden        bool
+	alwaysWritten bool
+	foreign       bool // from the tables in foreign.go
+	inert         bool // foreign, and accepted without effect
 
 	wasSet bool
 	loaded []string // the words of a repeatable setting's earlier lines
@@ -54,6 +55,9 @@ func (s *Setting) Hidden() *Setting { s.hidden = true; return s }
 // Repeatable makes the lines of a [Registry.Custom] setting add up, as those of
 // "save" do: the setter gets the words of all lines so far. An empty value starts afresh.
 func (s *Setting) Repeatable() *Setting { s.repeatable = true; return s }
+
+// AlwaysWritten makes CONFIG REWRITE write the setting even at its default.
+func (s *Setting) AlwaysWritten() *Setting { s.alwaysWritten = true; return s }
 
 // RewriteAs supplies the lines, without the name, that CONFIG REWRITE writes for the setting.
 func (s *Setting) RewriteAs(lines func() [][]string) *Setting { s.lines = lines; return s }

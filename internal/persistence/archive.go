@@ -124,7 +124,8 @@ func (a *archive) writeDump(name string, produce func(io.Writer) error) error {
 func (a *archive) discardDump(name string) error { return a.files.Remove(disk.TempPath(a.path(name))) }
 
 // publishDump puts the temporary file in place. logged says that the log was
-// being kept when the snapshot began.
+// being kept when the snapshot began. It must have been synced since, or a loss
+// of power could leave it behind a dump that is noted as older.
 func (a *archive) publishDump(name string, logged bool) error {
 	path := a.path(name)
 	fresh, err := a.fingerprint(disk.TempPath(path))
@@ -176,14 +177,10 @@ func (a *archive) noteDump(note aof.Note, logged bool) (noted bool, err error) {
 	if err != nil || !a.ownsLog {
 		return false, err
 	}
-	if logged {
-		// Otherwise a loss of power could leave the log behind the dump.
-		note.NewerThan, err = -1, a.folder.Sync()
-	} else {
-		note.NewerThan, err = a.folder.Size()
-	}
-	if err != nil {
-		return false, err
+	if note.NewerThan = -1; !logged {
+		if note.NewerThan, err = a.folder.Size(); err != nil {
+			return false, err
+		}
 	}
 	others := slices.DeleteFunc(a.currentNotes(), func(n aof.Note) bool { return n.Name == note.Name && n.Fingerprint == note.Fingerprint })
 	return true, a.folder.SetNotes(append(others, note))

@@ -30,6 +30,8 @@ type journal struct {
 	writeFailing bool  // as last logged
 	lastStamp    int64 // the second of the last timestamp
 
+	afterThisSync func()
+
 	baseSize   int64
 	sizeOffset int64 // from positions to the total size of the files
 }
@@ -107,7 +109,9 @@ func (m *Manager) flushLog() {
 
 func (m *Manager) tickLog() {
 	m.flushLog()
-	m.log.SyncIfDue(time.Now())
+	if !m.settings.pauseSyncs || m.fileJob == nil || m.log.Policy == aof.Always {
+		m.log.SyncIfDue(time.Now())
+	}
 }
 
 func (m *Manager) afterSync() {
@@ -116,10 +120,32 @@ func (m *Manager) afterSync() {
 		m.Logger.Warningf("Syncing the append-only file failed, so writes are refused until it is rewritten: %v", m.syncFailure)
 		m.abandonLog(logRecovering, m.syncFailure)
 	}
+	if f := m.afterThisSync; f != nil {
+		m.afterThisSync = nil
+		f()
+	}
 	m.tickLog()
 	m.FlushSoon()
 	for synced := range m.Synced.All() {
 		synced()
+	}
+}
+
+// whenSynced calls f once what has been written so far is synced, or has failed
+// to be. It is for the file job, of which there is one.
+func (m *Manager) whenSynced(f func()) {
+	if m.log.Syncing() { // too early, perhaps
+		m.afterThisSync = func() { m.syncThen(f) }
+	} else {
+		m.syncThen(f)
+	}
+}
+
+func (m *Manager) syncThen(f func()) {
+	if m.log.Sync(time.Now()); m.log.Syncing() {
+		m.afterThisSync = f
+	} else {
+		f()
 	}
 }
 

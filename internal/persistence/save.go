@@ -94,6 +94,13 @@ func (m *Manager) startSave() {
 		m.saves.record(job.started, err)
 		m.recordDump(d, err)
 	}
+	publish := func() {
+		if cancelled := job.cancelled; cancelled != nil {
+			m.background(func() error { return errors.Join(cancelled, archive.discardDump(d.name)) }, finish)
+		} else {
+			m.background(func() error { return archive.publishDump(d.name, d.logged) }, finish)
+		}
+	}
 	job.snapshot = m.Snapshot(SnapshotRequest{
 		Begin: func(options *snapshot.Options) error {
 			d = m.beginDump(options)
@@ -103,13 +110,10 @@ func (m *Manager) startSave() {
 			return archive.writeDump(d.name, produce)
 		},
 		Done: func(err error) {
-			switch {
-			case err != nil:
+			if err != nil {
 				finish(err)
-			case job.cancelled != nil:
-				m.background(func() error { return errors.Join(job.cancelled, archive.discardDump(d.name)) }, finish)
-			default:
-				m.background(func() error { return archive.publishDump(d.name, d.logged) }, finish)
+			} else {
+				m.whenSynced(publish)
 			}
 		},
 	})
@@ -134,6 +138,7 @@ func (m *Manager) Save() error {
 	d := m.beginDump(&options)
 	err := m.archive.writeDump(d.name, func(w io.Writer) error { return snapshot.Write(m.Store, w, options) })
 	if err == nil {
+		_ = m.settleLog() // a failing log is no reason to go without a dump too
 		err = m.archive.publishDump(d.name, d.logged)
 	}
 	m.recordDump(d, err)

@@ -29,6 +29,7 @@ type settings struct {
 	loadTruncated     bool
 	maxCorruptTail    int
 	timestamps        bool
+	pauseSyncs        bool // of everysec, while a file job runs
 
 	saveDelayMicros, loadDelayMicros int // for each key, so that tests can catch a job running
 }
@@ -55,9 +56,7 @@ func (m *Manager) Declare(r *config.Registry, noFiles bool) {
 	r.Bool("rdbchecksum", &s.checksum).Immutable()
 
 	// Its default depends on the files, so a rewritten configuration always spells it out.
-	s.appendOnlySetting = r.Bool("appendonly", &s.appendOnly).OnChange(m.applyAppendOnly).RewriteAs(func() [][]string {
-		return [][]string{{map[bool]string{true: "yes", false: "no"}[s.appendOnly]}}
-	})
+	s.appendOnlySetting = r.Bool("appendonly", &s.appendOnly).OnChange(m.applyAppendOnly).AlwaysWritten()
 	r.Enum("appendfsync", &m.log.Policy, string(aof.EverySecond), string(aof.Always), string(aof.Never))
 	declareName(r, "appenddirname", &s.logDirName).Immutable()
 	declareName(r, "appendfilename", &s.logName).Immutable()
@@ -66,6 +65,8 @@ func (m *Manager) Declare(r *config.Registry, noFiles bool) {
 	r.Bool("aof-load-truncated", &s.loadTruncated)
 	r.Int("aof-load-corrupt-tail-max-size", &s.maxCorruptTail, 0, math.MaxInt64)
 	r.Bool("aof-timestamp-enabled", &s.timestamps)
+
+	r.Bool("no-appendfsync-on-rewrite", &s.pauseSyncs)
 
 	r.Int("rdb-key-save-delay", &s.saveDelayMicros, math.MinInt32, math.MaxInt32).Hidden()
 	r.Int("key-load-delay", &s.loadDelayMicros, math.MinInt32, math.MaxInt32).Hidden()

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"goredis/internal/testkit/wire"
+	"goredis/internal/testkit/workload"
 	"goredis/internal/words"
 )
 
@@ -101,4 +102,30 @@ func Eventually(t testing.TB, what string, done func() bool) {
 			t.Fatalf("timed out waiting until %s", what)
 		}
 	}
+}
+
+// Write sends a workload's next commands, some of which are meant to fail.
+func (c *Client) Write(count int, next func() []string) {
+	c.t.Helper()
+	for range count {
+		_, err := c.Conn.Do(next()...)
+		Must(c.t, err)
+	}
+}
+
+// Describe returns [workload.Describe] of the server's data.
+func (c *Client) Describe() string {
+	c.t.Helper()
+	text, err := workload.Describe(c.Conn)
+	Must(c.t, err)
+	return text
+}
+
+// AwaitFileJobs waits until no background save or rewrite is running or due.
+func (c *Client) AwaitFileJobs() {
+	c.t.Helper()
+	Eventually(c.t, "no file job runs", func() bool {
+		info := c.Do("INFO", "persistence")
+		return info.Field("rdb_bgsave_in_progress")+info.Field("aof_rewrite_in_progress")+info.Field("aof_rewrite_scheduled") == "000"
+	})
 }

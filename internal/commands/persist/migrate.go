@@ -2,6 +2,7 @@ package persist
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"math"
 	"net"
@@ -25,11 +26,15 @@ const (
 	writeSize     = 64 << 10 // the timeout applies to each such piece
 )
 
+// errHungUp marks a failure that a new connection may cure.
+var errHungUp = errors.New("the target closed the connection")
+
 // A target is an open connection to another server, kept for the next MIGRATE.
 type target struct {
 	net.Conn
 	replies  *bufio.Reader
 	lastUsed time.Time
+	selected string // the database, once it is known
 }
 
 // A migrator runs MIGRATE. As in Redis it blocks the server, which is what
@@ -126,44 +131,60 @@ func (m *migrator) run(c *command.Call) error {
 	if len(sent) == 0 {
 		return c.Reply.Status("NOKEY")
 	}
-	preamble := 1 + min(len(job.auth), 1)
 	_, reused := m.targets[job.address]
-	replies, timedOut, err := m.exchange(&job, requests, preamble+len(sent))
-	if reused && err != nil && len(replies) == 0 && !timedOut { // the target had closed the connection
-		replies, _, err = m.exchange(&job, requests, preamble+len(sent))
+	replies, err := m.deliver(&job, requests, len(sent))
+	if reused && len(replies) == 0 && errors.Is(err, errHungUp) {
+		replies, err = m.deliver(&job, requests, len(sent))
 	}
 	var moved [][]byte
-	var refusal error
 	for i, reply := range replies {
-		if reply[0] == '-' && refusal == nil {
-			refusal = resp.Errorf("ERR Target instance replied with error: %s", reply[1:])
-		}
-		if i < preamble && refusal != nil {
-			break
-		}
-		if i >= preamble && reply[0] != '-' && !job.copy && c.DB.Delete(sent[i-preamble]) {
-			moved = append(moved, sent[i-preamble])
-			c.DB.Changed(sent[i-preamble], keyspace.GenericEvent, "del")
+		if reply[0] != '-' && !job.copy && c.DB.Delete(sent[i]) {
+			moved = append(moved, sent[i])
+			c.DB.Changed(sent[i], keyspace.GenericEvent, "del")
 		}
 	}
 	if len(moved) > 0 {
 		c.Rewrite("DEL").Bytes(moved...)
 	}
-	if refusal != nil {
-		err = refusal
-	}
-	if err != nil {
+	if err = cmp.Or(firstRefusal(replies), err); err != nil {
 		return c.Reply.Error(err) // not returned, since some keys may have moved
 	}
 	return c.Reply.OK()
 }
 
-// requests returns all that is to be sent, and the keys that are in it.
-func (m *migrator) requests(c *command.Call, job *migration) (requests []byte, sent [][]byte) {
-	if job.auth != nil {
-		requests = resp.AppendCommand(requests, append([][]byte{[]byte("AUTH")}, job.auth...)...)
+func firstRefusal(replies []string) error {
+	for _, reply := range replies {
+		if reply[0] == '-' {
+			return resp.Errorf("ERR Target instance replied with error: %s", reply[1:])
+		}
 	}
-	requests = resp.AppendCommand(requests, []byte("SELECT"), strconv.AppendInt(nil, job.db, 10))
+	return nil
+}
+
+// deliver sends the keys only once the target has taken the password and the
+// database. Sent together, they would land in the wrong database if SELECT failed.
+func (m *migrator) deliver(job *migration, requests []byte, count int) (replies []string, err error) {
+	t, err := m.connect(job)
+	if err != nil {
+		return nil, errConnecting
+	}
+	if db := strconv.FormatInt(job.db, 10); job.auth != nil || t.selected != db {
+		var preamble []byte
+		if job.auth != nil {
+			preamble = resp.AppendCommand(nil, append([][]byte{[]byte("AUTH")}, job.auth...)...)
+		}
+		t.selected = ""
+		replies, err = m.exchange(job, resp.AppendCommand(preamble, []byte("SELECT"), []byte(db)), 1+min(len(job.auth), 1))
+		if err = cmp.Or(firstRefusal(replies), err); err != nil {
+			return nil, err
+		}
+		t.selected = db
+	}
+	return m.exchange(job, requests, count)
+}
+
+// requests returns a RESTORE for each key that exists, and those keys.
+func (m *migrator) requests(c *command.Call, job *migration) (requests []byte, sent [][]byte) {
 	for _, key := range job.keys {
 		e := c.DB.Find(key)
 		if !e.Exists() {
@@ -184,14 +205,13 @@ func (m *migrator) requests(c *command.Call, job *migration) (requests []byte, s
 }
 
 // exchange sends requests and returns as many of their one-line replies as arrive.
-func (m *migrator) exchange(job *migration, requests []byte, count int) (replies []string, timedOut bool, err error) {
-	t, err := m.connect(job)
-	if err != nil {
-		return nil, false, errConnecting
-	}
-	fail := func(cause, reply error) ([]string, bool, error) {
-		m.disconnect(job.address)
-		return replies, errors.Is(cause, os.ErrDeadlineExceeded), reply
+func (m *migrator) exchange(job *migration, requests []byte, count int) (replies []string, err error) {
+	t := m.targets[job.address]
+	fail := func(cause, reply error) ([]string, error) {
+		if m.disconnect(job.address); !errors.Is(cause, os.ErrDeadlineExceeded) {
+			reply = errors.Join(reply, errHungUp)
+		}
+		return replies, reply
 	}
 	for len(requests) > 0 {
 		piece := requests[:min(len(requests), writeSize)]
@@ -210,7 +230,7 @@ func (m *migrator) exchange(job *migration, requests []byte, count int) (replies
 		replies = append(replies, string(line[:len(line)-2]))
 	}
 	t.lastUsed = time.Now()
-	return replies, false, nil
+	return replies, nil
 }
 
 func (m *migrator) connect(job *migration) (*target, error) {
