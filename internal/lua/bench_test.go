@@ -14,9 +14,10 @@ func BenchmarkScripts(b *testing.B) {
 		b.Run(script.name, func(b *testing.B) {
 			s := newState()
 			fn := load(b, script.source)
-			setArgument(s, job)
 			b.ReportAllocs()
 			for b.Loop() {
+				s.Recycle()
+				setArgument(s, job)
 				if _, err := s.Run(fn); err != nil {
 					b.Fatal(err)
 				}

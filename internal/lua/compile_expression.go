@@ -276,7 +276,7 @@ func (c *compiler) constructor(e *ast.TableExpr) expression {
 	}
 	items = constructorSize(items)
 	return func(t *Thread) Value {
-		table, first := NewTable(items, keys), t.top
+		table, first := t.NewTable(items, keys), t.top
 		for i := range entries {
 			if entry := &entries[i]; entry.key == nil {
 				t.Push(entry.value(t))

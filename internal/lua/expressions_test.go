@@ -46,7 +46,7 @@ func load(t testing.TB, source string) lua.Value {
 }
 
 func setArgument(s *lua.State, arg string) {
-	s.Globals.Define("ARGV", lua.NewList(s.Text(arg)).Value())
+	s.Globals.Define("ARGV", s.NewList(s.Text(arg)).Value())
 }
 
 func TestExpressionsMatchRedis(t *testing.T) {
@@ -61,6 +61,7 @@ func TestExpressionsMatchRedis(t *testing.T) {
 			continue
 		}
 		source, approximate := strings.CutPrefix(line, "~ ")
+		s.Recycle()
 		setArgument(s, source)
 		result, err := s.Run(show)
 		if err != nil {

@@ -14,7 +14,7 @@ type Library []struct {
 }
 
 // Table returns a new table that holds the library's functions.
-func (l Library) Table() *Table { return l.AddTo(NewTable(0, len(l))) }
+func (l Library) Table() *Table { return l.AddTo(new(Table)) }
 
 // AddTo puts the library's functions in t, and returns t.
 func (l Library) AddTo(t *Table) *Table {

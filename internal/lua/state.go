@@ -36,6 +36,7 @@ type State struct {
 	main       Thread
 	steps      int // left until the next interrupt
 	blocks     stringBlocks
+	recycler   *recycler
 	events     [eventCount]*String
 	coroutines map[*Coroutine]struct{} // those that hold a goroutine
 }

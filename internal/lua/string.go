@@ -56,7 +56,7 @@ func (b *stringBlocks) header(text string) Value {
 	}
 	s := &b.headers[0]
 	b.headers = b.headers[1:]
-	s.text = text
+	s.text, s.hash = text, 0
 	return Value{ref: s}
 }
 

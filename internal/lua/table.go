@@ -4,7 +4,6 @@ import (
 	"iter"
 	"math"
 	"reflect"
-	"slices"
 )
 
 // Table is a Lua table: an array for the keys 1..n, and a scatter table whose
@@ -26,61 +25,6 @@ type Table struct {
 type node struct {
 	key, value Value
 	next       int32 // 1 + the index of the chain's next node; 0 ends it
-}
-
-// NewTable returns an empty table with room for so many items and other keys.
-func NewTable(items, keys int) *Table {
-	t := allocateTable(items, nodeCount(keys))
-	t.nodes = t.nodes[:nodeCount(keys)]
-	t.free = int32(len(t.nodes))
-	return t
-}
-
-// NewList returns the table that setting 1..n to the items in turn would give.
-func NewList(items ...Value) *Table {
-	if !slices.ContainsFunc(items, Value.IsNil) {
-		t := allocateTable(nodeCount(len(items)), 0)
-		copy(t.array, items)
-		return t
-	}
-	t := new(Table)
-	for i, v := range items {
-		t.SetAt(i+1, v)
-	}
-	return t
-}
-
-// NewRecord returns the table that setting each key to its value in turn would
-// give, in one allocation. pairs alternates valid keys and values.
-func NewRecord(pairs ...Value) *Table {
-	t := allocateTable(0, nodeCount(len(pairs)/2))
-	for i := 0; i < len(pairs); i += 2 {
-		t.Set(pairs[i], pairs[i+1])
-	}
-	return t
-}
-
-// allocateTable puts the smallest tables and their contents in one object.
-func allocateTable(items, nodeCapacity int) *Table {
-	switch {
-	case items == 0 && nodeCapacity == 0:
-		return new(Table)
-	case items <= 2 && nodeCapacity == 0:
-		both := new(struct {
-			Table
-			room [2]Value
-		})
-		both.array = both.room[:items]
-		return &both.Table
-	case items == 0 && nodeCapacity == 1:
-		both := new(struct {
-			Table
-			room [1]node
-		})
-		both.nodes = both.room[:0]
-		return &both.Table
-	}
-	return &Table{array: make([]Value, items), nodes: make([]node, 0, nodeCapacity)}
 }
 
 // Value returns t as a value.

@@ -77,11 +77,13 @@ func (t *Table) place(key Value) *Value {
 
 func (t *Table) resize(items, nodes int) {
 	old := t.nodes
-	var saved [minCapacity]node
 	switch {
-	case nodes > cap(t.nodes) || len(old) > 0 && nodes < len(old)/2:
+	case nodes > cap(t.nodes) || nodes < len(old)/2:
 		t.nodes = make([]node, nodes, max(nodes, minCapacity))
+	case len(old) == 0:
+		t.nodes = t.nodes[:nodes]
 	default:
+		var saved [maxRecycledNodes / 2]node
 		old = append(saved[:0], t.nodes...)
 		clear(t.nodes)
 		t.nodes = t.nodes[:nodes]

@@ -207,7 +207,7 @@ func (t *Thread) enter(p *prototype, at int) {
 	extra := t.stack[at+named : t.base]
 	locals[p.params], locals[p.params+1] = Int(len(extra)), Value{}
 	if p.wantsArgTable {
-		arg := NewTable(len(extra), 1)
+		arg := t.NewTable(len(extra), 1)
 		copy(arg.array, extra)
 		arg.Define("n", Int(len(extra)))
 		locals[p.params+1] = arg.Value()

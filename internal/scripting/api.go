@@ -73,7 +73,11 @@ func (e *Engine) messageOf(raised lua.Value) lua.Value {
 	return raised
 }
 
-func (e *Engine) errorValue(text string) lua.Value { return wrap(e.names.err, lua.Name(text).Value()) }
+func (e *Engine) errorValue(text string) lua.Value {
+	t := new(lua.Table)
+	t.Set(e.names.err.Value(), lua.Name(text).Value())
+	return t.Value()
+}
 
 func (e *Engine) require(c lua.Call, ok bool, complaint string) {
 	if !ok {
@@ -121,7 +125,7 @@ func (e *Engine) statusReply(c lua.Call) lua.Value {
 	if len(c.Args) != 1 || c.Arg(1).Type() != lua.TypeString {
 		return e.errorValue(errReplyArgument)
 	}
-	return wrap(e.names.ok, c.Arg(1))
+	return wrap(c.State, e.names.ok, c.Arg(1))
 }
 
 // errorReply takes the first word as the error's code, if there are more.

@@ -23,7 +23,7 @@ func (e *Engine) loadingGlobals() *lua.Table {
 	api := e.commonAPI()
 	api.Define("register_function", lua.Native(e.registerFunction).Value())
 	sandbox.Seal(api)
-	globals := lua.NewRecord(lua.Name("redis").Value(), api.Value())
+	globals := e.loader.NewRecord(lua.Name("redis").Value(), api.Value())
 	sandbox.Seal(globals)
 	return globals
 }

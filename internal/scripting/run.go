@@ -69,6 +69,9 @@ func (e *Engine) Run(c *command.Call, kind Kind, routine *Routine, keyCount int)
 	caller.Flags |= borrowed
 	c.Rewritten, e.replies.RESP3 = true, false
 
+	if kind == ScriptKind {
+		defer e.endScript()
+	}
 	result, raised := e.enter(c.Args[3:3+keyCount], c.Args[3+keyCount:])
 
 	caller.Flags, caller.DB, log.Muted = caller.Flags&^borrowed|flags, c.DB, e.run.muted
@@ -89,8 +92,14 @@ func (e *Engine) enter(keys, args [][]byte) (lua.Value, *lua.Error) {
 	}
 	e.builder.state = e.scripts
 	e.setInputs(e.list(keys), e.list(args))
-	defer e.setInputs(lua.Nil(), lua.Nil())
 	return e.scripts.Run(e.run.routine.body)
+}
+
+// endScript follows the reply. Globals are read-only, so unlike a function, which
+// has its library's locals, a script cannot have kept any value.
+func (e *Engine) endScript() {
+	e.setInputs(lua.Nil(), lua.Nil())
+	e.scripts.Recycle()
 }
 
 func (e *Engine) setInputs(keys, args lua.Value) {
@@ -99,11 +108,13 @@ func (e *Engine) setInputs(keys, args lua.Value) {
 }
 
 func (e *Engine) list(items [][]byte) lua.Value {
-	e.builder.Begin(resp.Array, len(items))
+	b := &e.builder
+	b.Begin(resp.Array, -1)
 	for _, item := range items {
-		e.builder.Bulk(item)
+		b.values = append(b.values, b.state.Bytes(item))
 	}
-	return e.builder.take()
+	b.End()
+	return b.take()
 }
 
 func (e *Engine) reply(w *resp.Writer, result lua.Value) error {

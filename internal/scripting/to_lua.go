@@ -20,7 +20,9 @@ func newFieldNames() *fieldNames {
 	}
 }
 
-func wrap(name *lua.String, v lua.Value) lua.Value { return lua.NewRecord(name.Value(), v).Value() }
+func wrap(s *lua.State, name *lua.String, v lua.Value) lua.Value {
+	return s.NewRecord(name.Value(), v).Value()
+}
 
 // valueBuilder is the [resp.Target] that turns a command's reply into a Lua
 // value. Elements wait in a list until their aggregate ends.
@@ -59,19 +61,19 @@ func (b *valueBuilder) endIfFull() {
 	}
 }
 
-func (b *valueBuilder) Status(text string) { b.add(wrap(b.names.ok, b.state.Text(text))) }
+func (b *valueBuilder) Status(text string) { b.add(wrap(b.state, b.names.ok, b.state.Text(text))) }
 func (b *valueBuilder) Int(n int64)        { b.add(lua.Number(float64(n))) }
 func (b *valueBuilder) Bulk(text []byte)   { b.add(b.state.Bytes(text)) }
 func (b *valueBuilder) Bool(truth bool)    { b.add(lua.Bool(truth)) }
-func (b *valueBuilder) Double(f float64)   { b.add(wrap(b.names.double, lua.Number(f))) }
+func (b *valueBuilder) Double(f float64)   { b.add(wrap(b.state, b.names.double, lua.Number(f))) }
 
 func (b *valueBuilder) BigNumber(digits []byte) {
-	b.add(wrap(b.names.bigNumber, b.state.Bytes(digits)))
+	b.add(wrap(b.state, b.names.bigNumber, b.state.Bytes(digits)))
 }
 
 // Error marks the error as counted, for when the script passes it on.
 func (b *valueBuilder) Error(text string) {
-	b.add(lua.NewRecord(b.names.err.Value(), b.state.Text(text), b.names.counted.Value(), lua.Bool(true)).Value())
+	b.add(b.state.NewRecord(b.names.err.Value(), b.state.Text(text), b.names.counted.Value(), lua.Bool(true)).Value())
 }
 
 func (b *valueBuilder) Null() {
@@ -83,8 +85,8 @@ func (b *valueBuilder) Null() {
 }
 
 func (b *valueBuilder) Verbatim(format string, text []byte) {
-	parts := lua.NewRecord(b.names.text.Value(), b.state.Bytes(text), b.names.format.Value(), b.state.Text(format))
-	b.add(wrap(b.names.verbatim, parts.Value()))
+	parts := b.state.NewRecord(b.names.text.Value(), b.state.Bytes(text), b.names.format.Value(), b.state.Text(format))
+	b.add(wrap(b.state, b.names.verbatim, parts.Value()))
 }
 
 func (b *valueBuilder) Begin(kind resp.Aggregate, n int) {
@@ -110,13 +112,13 @@ func (b *valueBuilder) End() {
 func (b *valueBuilder) aggregate(kind resp.Aggregate, elements []lua.Value) lua.Value {
 	switch kind {
 	case resp.Map:
-		return wrap(b.names.asMap, lua.NewRecord(elements...).Value())
+		return wrap(b.state, b.names.asMap, b.state.NewRecord(elements...).Value())
 	case resp.Set:
-		members := lua.NewTable(0, 0)
+		members := b.state.NewTable(0, 0)
 		for _, member := range elements {
 			members.Set(member, lua.Bool(true))
 		}
-		return wrap(b.names.asSet, members.Value())
+		return wrap(b.state, b.names.asSet, members.Value())
 	}
-	return lua.NewList(elements...).Value()
+	return b.state.NewList(elements...).Value()
 }

@@ -40,9 +40,9 @@ func New() *lua.Table {
 	j := &codec{
 		sparseRatio: 2, sparseSafe: 10, encodeDepth: 1000, decodeDepth: 1000,
 		precision: lua.NumberPrecision, keepBuffer: on, decodeInvalid: on,
-		arrayMark: lua.Name("__is_cjson_array"),
+		arrayMark: lua.Name("__is_cjson_array"), arrayMeta: new(lua.Table),
 	}
-	j.arrayMeta = lua.NewRecord(j.arrayMark.Value(), lua.Bool(true))
+	j.arrayMeta.Set(j.arrayMark.Value(), lua.Bool(true))
 	j.arrayMeta.Freeze()
 	t := lua.Library{
 		{"encode", j.encode},

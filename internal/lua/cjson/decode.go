@@ -84,10 +84,10 @@ func (d *decoder) value(depth int) lua.Value {
 	first := len(d.values)
 	if d.token == '{' {
 		d.members(depth)
-		t = lua.NewRecord(d.values[first:]...)
+		t = d.thread.NewRecord(d.values[first:]...)
 	} else {
 		d.items(depth)
-		if t = lua.NewList(d.values[first:]...); d.markArrays == on {
+		if t = d.thread.NewList(d.values[first:]...); d.markArrays == on {
 			t.SetMetatable(d.arrayMeta)
 		}
 	}
@@ -202,10 +202,7 @@ func (d *decoder) scanString() {
 	d.offset++
 	unescaped := d.buffer
 	for {
-		from, end := d.offset, d.offset
-		for text := d.text; end < len(text) && text[end] != '"' && text[end] != '\\' && text[end] != 0; {
-			end++
-		}
+		from, end := d.offset, d.runEnd(d.offset)
 		d.offset = end
 		switch d.peek(end) {
 		case 0:
@@ -227,6 +224,16 @@ func (d *decoder) scanString() {
 		unescaped = append(unescaped, d.text[from:end]...)
 		d.literal, d.buffer = d.thread.Bytes(unescaped), keep(unescaped)
 		return
+	}
+}
+
+// runEnd returns the offset of the next quote, backslash or end of the text.
+func (d *decoder) runEnd(offset int) int {
+	for ; ; offset++ {
+		offset += plainLength(d.text[offset:])
+		if b := d.peek(offset); b == '"' || b == '\\' || b == 0 {
+			return offset
+		}
 	}
 }
 

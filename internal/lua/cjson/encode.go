@@ -111,31 +111,3 @@ func (e encoder) arrayLength(t *lua.Table) (int, bool) {
 	}
 	return largest, count > 0
 }
-
-// The bytes that have a short escape, and the letter of each.
-const (
-	escapedBytes  = "\"\\/\b\f\n\r\t"
-	escapeLetters = `"\/bfnrt`
-)
-
-func appendString(dst []byte, s string) []byte {
-	dst = append(dst, '"')
-	copied := 0
-	for i := range len(s) {
-		if b := s[i]; b < ' ' || b == '"' || b == '\\' || b == '/' || b == 0x7f {
-			dst = appendEscape(append(dst, s[copied:i]...), b)
-			copied = i + 1
-		}
-	}
-	return append(append(dst, s[copied:]...), '"')
-}
-
-func appendEscape(dst []byte, b byte) []byte {
-	for i := range len(escapedBytes) {
-		if escapedBytes[i] == b {
-			return append(dst, '\\', escapeLetters[i])
-		}
-	}
-	const hex = "0123456789abcdef"
-	return append(dst, '\\', 'u', '0', '0', hex[b>>4], hex[b&15])
-}

@@ -101,7 +101,7 @@ func (u *unpacker) value(depth int) lua.Value {
 }
 
 func (u *unpacker) array(count uint64, depth int) lua.Value {
-	t := lua.NewTable(0, 0)
+	t := u.thread.NewTable(0, 0)
 	for i := range int(count) {
 		t.SetAt(i+1, u.value(depth+1))
 	}
@@ -109,7 +109,7 @@ func (u *unpacker) array(count uint64, depth int) lua.Value {
 }
 
 func (u *unpacker) record(count uint64, depth int) lua.Value {
-	t := lua.NewTable(0, 0)
+	t := u.thread.NewTable(0, 0)
 	for range count {
 		u.thread.RawSet(t, u.value(depth+1), u.value(depth+1))
 	}

@@ -15,11 +15,11 @@ import (
 func Open(s *lua.State) {
 	globals := baseLibrary().AddTo(s.Globals)
 	globals.Define("_G", globals.Value())
-	globals.Define("_VERSION", s.Text("Lua 5.1"))
+	globals.Define("_VERSION", lua.Name("Lua 5.1").Value())
 	defineIterators(globals)
 
 	str := stringLibrary().Table()
-	s.StringMetatable = lua.NewRecord(s.Text("__index"), str.Value())
+	s.StringMetatable = s.NewRecord(lua.Name("__index").Value(), str.Value())
 	globals.Define("string", str.Value())
 	globals.Define("table", tableLibrary().Table().Value())
 	globals.Define("math", mathTable().Value())
