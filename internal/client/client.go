@@ -31,6 +31,9 @@ const (
 	Unauthorized // it has yet to authenticate
 )
 
+// DefaultUser is the ACL user that every connection starts as.
+const DefaultUser = "default"
+
 // Link is a client's connection.
 type Link interface {
 	// FlushSoon sends the client's output before the loop next sleeps.
@@ -52,6 +55,7 @@ type Client struct {
 
 	ID                        int64
 	Name, LibName, LibVersion string
+	User                      string // its ACL user; empty for a stand-in, which may do anything
 	Addr, LocalAddr           string
 	FD                        int
 	Created, LastActive       int64 // Unix milliseconds

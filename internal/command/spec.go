@@ -27,6 +27,8 @@ type Spec struct {
 	FindKeys func(args [][]byte, refs []KeyRef) []KeyRef
 	// AdjustFlags, if set, fits the flags to one request, as a script's own declaration does.
 	AdjustFlags func(args [][]byte, flags Flags) Flags
+	// Redact, if set, hides the secrets in a copy of a request. See [Command.Shown].
+	Redact      func(args [][]byte)
 	Subcommands []*Spec
 
 	// Foresee, if set, tells the forecast what a request waiting in a pipeline will

@@ -129,7 +129,7 @@ func (n *Network) Start() error {
 // Adopt makes a client of a TCP or Unix connection. It waits for a loop, so it is for other goroutines.
 func (n *Network) Adopt(conn net.Conn, remote, local net.Addr) error {
 	c := &connection{network: n, loop: n.loop}
-	c.client = client.Client{Link: c, Addr: remote.String(), LocalAddr: local.String()}
+	c.client = client.Client{Link: c, User: client.DefaultUser, Addr: remote.String(), LocalAddr: local.String()}
 	if _, isUnix := local.(*net.UnixAddr); isUnix {
 		c.client.Addr, c.client.LocalAddr = local.String()+":0", local.String()+":0"
 		c.client.Flags |= client.UnixSocket

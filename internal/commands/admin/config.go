@@ -26,7 +26,7 @@ func (f *Config) Family() command.Family {
 			{Name: "get", Syntax: "parameter [parameter ...]", Summary: "Returns the settings that match the patterns.", Flags: flags, Run: f.get},
 			{
 				Name: "set", Syntax: "parameter value [parameter value ...]", Summary: "Changes all of the settings, or none.",
-				Flags: flags, Tips: everyNode, Run: f.set,
+				Flags: flags, Tips: everyNode, Run: f.set, Redact: f.redact,
 			},
 			{Name: "rewrite", Summary: "Writes the settings in force into the config file.", Flags: flags, Tips: everyNode, Run: f.rewrite},
 			{Name: "resetstat", Summary: "Zeroes the counters of INFO.", Flags: flags, Tips: everyNode, Run: f.resetStat},
@@ -55,6 +55,14 @@ func (f *Config) set(c *command.Call) error {
 		return resp.Error("ERR " + err.Error())
 	}
 	return c.Reply.OK()
+}
+
+func (f *Config) redact(args [][]byte) {
+	for i := 3; i < len(args); i += 2 {
+		if f.Settings.IsSecret(string(args[i-1])) {
+			command.Hide(args[i : i+1])
+		}
+	}
 }
 
 func (f *Config) rewrite(c *command.Call) error {

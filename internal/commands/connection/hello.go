@@ -28,6 +28,7 @@ func (h *Handshake) hello() *command.Spec {
 	return &command.Spec{
 		Name: "hello", Syntax: "[protover [AUTH username password] [SETNAME clientname]]",
 		Summary: "Chooses the protocol, and describes the server.", Flags: anyTime, Run: h.runHello,
+		Redact: command.RedactAfter(2, map[string]int{"auth": 2}),
 	}
 }
 

@@ -63,6 +63,7 @@ func (m *migrator) spec() *command.Spec {
 		Keys: command.KeyAt(3, flags).And(command.Keys{
 			{Keyword: "KEYS", Index: -2, Last: -1, Step: 1, Flags: flags | command.Incomplete},
 		}),
+		Redact: command.RedactAfter(6, map[string]int{"auth": 1, "auth2": 2}),
 		FindKeys: func(args [][]byte, refs []command.KeyRef) []command.KeyRef {
 			job, err := parseMigrateOptions(args)
 			if err != nil || len(args[3]) > 0 || len(args) == 6 {
