@@ -44,11 +44,13 @@ func (z SortedSet) Between(low, high skiplist.Bound) Ranks {
 }
 
 // All yields the members and scores in ascending order, as [SortedSet.Range] does.
-func (z SortedSet) All() iter.Seq2[[]byte, float64] { return z.Range(Ranks{To: z.Len()}) }
+func (z SortedSet) All() iter.Seq2[[]byte, float64] {
+	return func(yield func([]byte, float64) bool) { z.each(Ranks{To: z.Len()}, yield) }
+}
 
 // Backward yields the members and scores in descending order.
 func (z SortedSet) Backward() iter.Seq2[[]byte, float64] {
-	return z.Range(Ranks{To: z.Len(), Backward: true})
+	return func(yield func([]byte, float64) bool) { z.each(Ranks{To: z.Len(), Backward: true}, yield) }
 }
 
 // Range yields the members and scores at some ranks. The set must not change

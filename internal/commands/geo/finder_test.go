@@ -55,6 +55,10 @@ func TestSearchFindsWhatBruteForceDoes(t *testing.T) {
 				t.Fatalf("%+v: found %d members, want %d", shape, len(got), len(want))
 			}
 		}
+		shape := geohash.Circle(hubs[0], 1e5)
+		if n := testing.AllocsPerRun(5, func() { f.find(places, &shape, math.MaxInt) }); n != 0 {
+			t.Errorf("a search among %d members makes %v allocations", size, n)
+		}
 		places.Free()
 	}
 }
