@@ -33,6 +33,11 @@ func adoptStream(env *Env, log stream.Stream) Stream {
 // StreamCensus counts the state of all streams that older RDB versions cannot hold.
 func (e *Env) StreamCensus() stream.Census { return e.streams.census }
 
+// SweepStreams forgets about budget expired idempotent IDs, and reports whether there may be more.
+func (e *Env) SweepStreams(now int64, budget int) bool {
+	return e.streams.census.Sweep(e.Heap, now, budget)
+}
+
 // Log returns the stream's entries and groups. The handle dies when the value
 // is freed or relocated.
 func (s Stream) Log() stream.Stream { return stream.At(s.env.Heap, &s.env.streams.census, s.body()) }

@@ -12,7 +12,7 @@ func TestStreamCensusFollowsCopiesAndSnapshots(t *testing.T) {
 	env := NewEnv(&dict.Env{Heap: zmalloctest.Heap(t)})
 	expect := func(streams, released int) {
 		t.Helper()
-		if got := env.StreamCensus(); got != (stream.Census{Idempotent: streams, Released: released}) {
+		if got := env.StreamCensus(); got.Idempotent != streams || got.Released != released {
 			t.Fatalf("census is %+v, want %d and %d", got, streams, released)
 		}
 	}

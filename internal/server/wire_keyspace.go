@@ -45,6 +45,7 @@ func (s *Server) wireKeyspace() {
 		defer s.dispatcher.EndUpkeep()
 		return activeExpiry && s.store.ExpireSome(expiriesPerStep)
 	})
+	s.upkeep.Add(func() bool { return s.store.Env.SweepStreams(s.store.Now, expiriesPerStep) })
 	s.upkeep.Add(func() bool { return activeRehashing && s.store.Rehash(bucketsPerStep) })
 
 	var commandsAtLastTrim int64

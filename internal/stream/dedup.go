@@ -90,6 +90,7 @@ func (s Stream) SetWindow(w Window) (changed bool) {
 		s.freeProducer(producerAt(p))
 	}
 	s.h.dedup.Window, s.h.dedup.Tracked = w, 0
+	s.dequeue()
 	s.countIdempotent(true)
 	return true
 }
@@ -155,6 +156,7 @@ func (s Stream) AddReceipt(name, iid []byte, id ID) {
 	if p.count > s.h.dedup.Size {
 		s.dropOldest(p)
 	}
+	s.enqueue()
 }
 
 func (s Stream) addProducer(name []byte, like producer) *producer {
@@ -191,8 +193,8 @@ func (s Stream) isExpired(p *producer, now int64) bool {
 	return cutoff >= 0 && p.age.Ms <= uint64(cutoff)
 }
 
-// ExpireReceipts drops up to budget receipts that the window had closed on by now.
-func (s Stream) ExpireReceipts(now int64, budget int) {
+// expireReceipts drops up to budget receipts that the window had closed on by now.
+func (s Stream) expireReceipts(now int64, budget int) {
 	for ; budget > 0 && s.h.dedup.Tracked > 0; budget-- {
 		p := producerAt(s.byAge().first().record())
 		if !s.isExpired(p, now) {

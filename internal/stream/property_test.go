@@ -35,7 +35,7 @@ func newDriver(t *testing.T, seed int, limits Limits) *driver {
 	t.Cleanup(func() {
 		for !d.s.FreeSome(7) {
 		}
-		if *census != (Census{}) {
+		if *census != (Census{tickets: census.tickets}) {
 			t.Errorf("census after freeing: %+v", *census)
 		}
 	})
@@ -142,7 +142,7 @@ func (d *driver) checkRange() {
 }
 
 func (d *driver) receipt() {
-	d.s.ExpireReceipts(d.now, unlimited)
+	d.s.expireReceipts(d.now, unlimited)
 	for name, receipts := range d.m.producers {
 		for len(receipts) > 0 && int64(receipts[0].id.Ms) <= d.now-1000 {
 			receipts = receipts[1:]

@@ -42,7 +42,7 @@ func (s *Stream) RelocateSome(r *Relocation, budget int) (done bool) {
 	if s.IsFrozen() {
 		return true
 	}
-	*s = At(s.heap, s.census, s.heap.Relocate(s.Ptr(), zmalloc.SizeOf[header]()))
+	*s = s.relocateHeader()
 	for ; budget > 0; budget-- {
 		if p := r.nodes.step(s.nodes()); p != 0 {
 			s.linkNode(nodeAt(s.heap.Relocate(p, int(nodeAt(p).allocated))))

@@ -23,6 +23,7 @@ type History struct {
 }
 
 type header struct {
+	sweepAt    ID // its key in the census's queue, or 0-0
 	history    History
 	firstID    ID // of the first live entry, or 0-0
 	length     int
@@ -36,11 +37,14 @@ type header struct {
 	counted    bool        // it is in a census
 }
 
-// Census counts, over many streams, the state that older RDB versions cannot
-// hold. A file names its version before any stream is visited.
+// Census keeps track of many streams. It counts the state that older RDB versions
+// cannot hold, as a file names its version before any stream is visited.
 type Census struct {
 	Idempotent int // streams that have used idempotent IDs or have their own window
 	Released   int // released entries
+
+	waiting indexHeader // for [Census.Sweep]
+	tickets uint64
 }
 
 // Stream is a handle to a stream.

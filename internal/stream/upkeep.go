@@ -32,6 +32,7 @@ func (s Stream) FreeSome(budget int) (done bool) {
 	if s.IsFrozen() {
 		panic("stream: freed while frozen")
 	}
+	s.dequeue()
 	nodes := s.nodes().Len()
 	s.nodes().FreeSome(budget, s.freeNode)
 	budget -= nodes
@@ -97,6 +98,7 @@ func (s Stream) Clone() Stream {
 	clone.countReleased(s.h.released)
 	clone.countIdempotent(s.h.dedup.InUse)
 	clone.h.dedup.DedupState = s.h.dedup.DedupState
+	clone.enqueue()
 	return clone
 }
 

@@ -127,7 +127,6 @@ func add(c *command.Call) error {
 	var last stream.ID
 	if found {
 		s := value.Log()
-		s.ExpireReceipts(c.DB.Now(), receiptsPerAdd)
 		if o.producer != nil && o.form == autoID {
 			if id, retried := o.recognise(c, s); retried {
 				replyID(c.Reply, id)

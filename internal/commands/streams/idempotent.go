@@ -23,9 +23,6 @@ const (
 	errNoSuchEntry     = resp.Error("ERR No such message in stream")
 	errReceiptConflict = resp.Error("ERR IID already exists for this producer with a different stream ID")
 	errNoParameter     = resp.Error("ERR At least one parameter must be specified")
-
-	// receiptsPerAdd is how many expired receipts an XADD clears. It makes at most one.
-	receiptsPerAdd = 8
 )
 
 // attempt is the IDMP or IDMPAUTO option of XADD.

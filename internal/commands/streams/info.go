@@ -131,8 +131,6 @@ func describeStream(c *command.Call) error {
 		count = defaultInfoCount
 	}
 
-	// Receipts expire when met, as keys do, so a read may clear them.
-	s.ExpireReceipts(c.DB.Now(), s.Dedup().Tracked)
 	f, entries := facts{c.Reply}, s.Range(stream.ID{}, stream.MaxID())
 	if len(c.Args) == 3 {
 		f.Map(16)
