@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"goredis/dict"
+	"goredis/internal/stream"
 	"goredis/listpack"
 	"goredis/skiplist"
 	"goredis/zmalloc"
@@ -35,6 +36,8 @@ type Forecast struct {
 	searches []skiplist.Search
 	ranges   []skiplist.RangeStart
 	ranked   []skiplist.Ranked
+
+	streams []stream.Stream
 }
 
 // A plan is what happens to a member of a skiplist once it has been looked up.
@@ -164,6 +167,10 @@ func (f *Forecast) Range(z SortedSet, r Ranks) {
 // Load fetches what was predicted, and empties the forecast. No value may have
 // changed since the predictions.
 func (f *Forecast) Load() {
+	if len(f.streams) > 0 {
+		stream.PrefetchEnds(f.streams)
+		f.streams = f.streams[:0]
+	}
 	if f.len > 0 {
 		var nodes [forecastSize]zmalloc.Ptr
 		dict.FindInEach(f.dicts[:f.len], f.members[:f.len], nodes[:])

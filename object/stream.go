@@ -53,6 +53,13 @@ func (s Stream) DestroyGroup(g stream.Group) { adoptStream(s.env, g.Remove()).Di
 // Thaw ends a frozen view of the stream, and discards the before-images.
 func (s Stream) Thaw(view *stream.View) { adoptStream(s.env, view.Thaw()).Discard() }
 
+// StreamEnds predicts work at the ends of the value, if it is a stream.
+func (f *Forecast) StreamEnds(o Object) {
+	if o.tag() == tagStream {
+		f.streams = append(f.streams, Stream{o}.Log())
+	}
+}
+
 func streamKind() kind {
 	return kind{
 		freeSome:     func(o Object, budget int) bool { return Stream{o}.Log().FreeSome(budget) },

@@ -23,8 +23,9 @@ var xadd = command.Spec{
 		"[<MAXLEN | MINID> [= | ~] threshold [LIMIT count]] <* | id> field value [field value ...]",
 	Summary: "Appends an entry to a stream, creating the stream if need be, and can trim it.",
 	Flags:   command.Write | command.DenyOOM | command.Fast, Tips: []string{nondeterministic},
-	Keys: command.KeyAt(1, command.Update),
-	Run:  add,
+	Keys:    command.KeyAt(1, command.Update),
+	Foresee: func(f *object.Forecast, value object.Object, _ [][]byte) { f.StreamEnds(value) },
+	Run:     add,
 }
 
 // idForm is how much of a new entry's ID the client chose.
