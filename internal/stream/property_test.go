@@ -260,6 +260,7 @@ func TestAgainstModel(t *testing.T) {
 			}
 			d.check(d.s)
 		}
+		d.s.dequeue() // the census's queue is not part of any stream
 		if got := d.s.Footprint(0).Total(); !zmalloc.Checked && got != d.s.heap.Used() {
 			d.t.Errorf("Footprint = %d, but the heap holds %d", got, d.s.heap.Used())
 		}
