@@ -134,6 +134,13 @@ func TestEndlessRepliesAreRefused(t *testing.T) {
 	c.Expect("SCRIPT DEBUG YES", "-ERR the Lua debugger is not supported by goredis")
 }
 
+func TestHoardingScriptIsEnded(t *testing.T) {
+	c := testkit.Start(t, "lua-memory-limit", "8mb").Client()
+	const hoard = "local t = {} for i = 1, 1024 do t[i] = ('x'):rep(2^20) end return #t"
+	expectPrefix(t, attempt(c, "EVAL", hoard, 0), "-ERR the script uses more memory than lua-memory-limit allows")
+	c.Expect(`EVAL "return 1" 0`, "1")
+}
+
 func TestScriptCacheIsBounded(t *testing.T) {
 	c := testkit.Start(t).Client()
 	const loaded, evaluated = 2100, 600

@@ -1,6 +1,9 @@
 package lua
 
-import "slices"
+import (
+	"runtime/metrics"
+	"slices"
+)
 
 // What [State.Recycle] keeps: the first tables of a run, and their room if it is small.
 const (
@@ -108,4 +111,12 @@ func freshTable(items, nodeCapacity int) *Table {
 		return &both.Table
 	}
 	return &Table{array: make([]Value, items), nodes: make([]node, 0, nodeCapacity)}
+}
+
+// LiveBytes returns how much of Go's heap, where all Lua values are, was in use
+// at the last collection.
+func LiveBytes() int {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	return int(sample[0].Value.Uint64())
 }

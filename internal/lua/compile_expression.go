@@ -41,8 +41,8 @@ func (c *compiler) expression(e ast.Expr) expression {
 			return t.arithmetic(at, eventNegate, v, v)
 		}
 	case *ast.UnaryLenOpExpr:
-		operand, at := c.expression(e.Expr), c.site(e, e.Expr)
-		return func(t *Thread) Value { return t.length(at, operand(t)) }
+		operand, at := c.operand(e.Expr), c.site(e, e.Expr)
+		return func(t *Thread) Value { return t.length(at, t.read(operand.slot, operand.eval)) }
 	case *ast.StringConcatOpExpr:
 		return c.concatenation(e)
 	case *ast.LogicalOpExpr:
@@ -123,12 +123,12 @@ func (f *field) of(t *Thread, object Value) Value {
 func (c *compiler) index(e *ast.AttrGetExpr) expression {
 	at := c.site(e.Key, e.Object)
 	if key, ok := e.Key.(*ast.StringExpr); ok {
-		object, name := c.expression(e.Object), &field{name: Name(key.Value), at: at}
-		return func(t *Thread) Value { return name.of(t, object(t)) }
+		object, name := c.operand(e.Object), &field{name: Name(key.Value), at: at}
+		return func(t *Thread) Value { return name.of(t, t.read(object.slot, object.eval)) }
 	}
 	object, key := c.operands(e.Object, e.Key)
 	return func(t *Thread) Value {
-		o, k := object(t), key(t)
+		o, k := t.read(object.slot, object.eval), t.read(key.slot, key.eval)
 		if table := o.AsTable(); table != nil && table.meta == nil {
 			if i := arrayIndex(k); uint(i) < uint(len(table.array)) {
 				return table.array[i]
@@ -136,45 +136,6 @@ func (c *compiler) index(e *ast.AttrGetExpr) expression {
 			return table.Get(k)
 		}
 		return t.index(at, o, k)
-	}
-}
-
-// operands compiles two expressions that are to be run in turn. Lua reads a
-// local on the left last, so in n + f() it sees what f did to n.
-func (c *compiler) operands(lhs, rhs ast.Expr) (left, right expression) {
-	first := c.expression(lhs)
-	calls := c.calls
-	second := c.expression(rhs)
-	if _, isLocal := c.localSlot(lhs); !isLocal || c.calls == calls {
-		return first, second
-	}
-	return func(t *Thread) Value {
-			t.Push(second(t))
-			return first(t)
-		}, func(t *Thread) Value {
-			return t.Pop(1)[0]
-		}
-}
-
-func (c *compiler) arithmetic(e *ast.ArithmeticOpExpr) expression {
-	left, right := c.operands(e.Lhs, e.Rhs)
-	at := c.site(e.Rhs, e.Lhs, e.Rhs)
-	op := map[string]event{"+": eventAdd, "-": eventSub, "*": eventMul, "/": eventDiv, "%": eventMod, "^": eventPow}[e.Operator]
-	if b, _ := c.constant(e.Rhs); b.isNumber() {
-		return func(t *Thread) Value {
-			a := left(t)
-			if a.isNumber() {
-				return Number(calculate(op, a.n, b.n))
-			}
-			return t.arithmetic(at, op, a, b)
-		}
-	}
-	return func(t *Thread) Value {
-		a, b := left(t), right(t)
-		if a.isNumber() && b.isNumber() {
-			return Number(calculate(op, a.n, b.n))
-		}
-		return t.arithmetic(at, op, a, b)
 	}
 }
 
@@ -201,57 +162,6 @@ func (c *compiler) expressions(list []ast.Expr) []expression {
 		compiled[i] = c.expression(e)
 	}
 	return compiled
-}
-
-func (c *compiler) condition(e ast.Expr) condition {
-	defer c.ascend()
-	if !c.descend(e) {
-		return nil
-	}
-	switch e := e.(type) {
-	case *ast.UnaryNotOpExpr:
-		operand := c.condition(e.Expr)
-		return func(t *Thread) bool { return !operand(t) }
-	case *ast.LogicalOpExpr:
-		left, right := c.condition(e.Lhs), c.condition(e.Rhs)
-		if e.Operator == "or" {
-			return func(t *Thread) bool { return left(t) || right(t) }
-		}
-		return func(t *Thread) bool { return left(t) && right(t) }
-	case *ast.RelationalOpExpr:
-		return c.comparison(e)
-	}
-	value := c.expression(e)
-	return func(t *Thread) bool { return value(t).Truthy() }
-}
-
-func (c *compiler) comparison(e *ast.RelationalOpExpr) condition {
-	left, right := c.operands(e.Lhs, e.Rhs)
-	at := c.site(e.Rhs)
-	if e.Operator == "==" || e.Operator == "~=" {
-		want := e.Operator == "=="
-		return func(t *Thread) bool {
-			a, b := left(t), right(t)
-			if a.isNumber() && b.isNumber() {
-				return (a.n == b.n) == want
-			}
-			return t.equal(at, a, b) == want
-		}
-	}
-	swap, op := e.Operator[0] == '>', eventLess
-	if len(e.Operator) == 2 {
-		op = eventLessEqual
-	}
-	return func(t *Thread) bool {
-		a, b := left(t), right(t)
-		if swap {
-			a, b = b, a
-		}
-		if a.isNumber() && b.isNumber() {
-			return a.n < b.n || op == eventLessEqual && a.n == b.n
-		}
-		return t.order(at, op, a, b)
-	}
 }
 
 func (c *compiler) constructor(e *ast.TableExpr) expression {

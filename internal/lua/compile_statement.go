@@ -132,17 +132,19 @@ func (c *compiler) assignment(target ast.Expr, value expression) statement {
 }
 
 func (c *compiler) indexAssignment(e *ast.AttrGetExpr, value expression) statement {
-	object, key, at := c.expression(e.Object), c.expression(e.Key), c.site(e, e.Object)
-	keySlot, keyIsLocal := c.localSlot(e.Key)
+	object, key, at := c.operand(e.Object), c.operand(e.Key), c.site(e, e.Object)
 	return func(t *Thread) flow {
-		o, k, v := object(t), key(t), value(t)
-		if keyIsLocal { // read last, as in operands
-			k = t.stack[t.base+keySlot]
+		o, k, v := t.read(object.slot, object.eval), t.read(key.slot, key.eval), value(t)
+		if key.slot >= 0 { // read last, as in operands
+			k = t.stack[t.base+key.slot]
 		}
-		if table := o.AsTable(); table != nil && table.meta == nil {
-			t.rawSet(at, table, k, v)
-		} else {
+		switch table, i := o.AsTable(), arrayIndex(k); {
+		case table == nil || table.meta != nil || table.readOnly:
 			t.assign(at, o, k, v)
+		case uint(i) < uint(len(table.array)):
+			table.array[i] = v
+		default:
+			t.rawSet(at, table, k, v)
 		}
 		return flowNext
 	}

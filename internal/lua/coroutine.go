@@ -60,7 +60,7 @@ func (t *Thread) Resume(co *Coroutine, args []Value) ([]Value, *Error) {
 		}
 		t.coroutines[co] = struct{}{}
 		co.resume, co.stop = iter.Pull(co.run)
-		co.thread.natives, co.floor = t.natives, t.natives+1
+		co.thread.nesting, co.thread.natives, co.floor = t.nesting, t.natives, t.natives+1
 	}
 	co.passed, co.status = args, Running
 	t.setStatus(Normal)

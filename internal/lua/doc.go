@@ -4,8 +4,7 @@
 // closure, so running a script is a cascade of calls with nothing to decode:
 //
 //	return n + 1    func(t) { t.result = add(t); return flowReturn }
-//	       n + 1    func(t) { return Number(local(t).n + 1) }
-//	       n        func(t) { return t.stack[t.base+0] }
+//	       n + 1    func(t) { return Number(t.stack[t.base+0].n + 1) }
 //
 // gopher-lua's own compiler and machine are not used. They give other results
 // than Lua 5.1 (a, b = b, a on locals; the length of a table with holes; the

@@ -31,6 +31,7 @@ func TestLimitsGiveErrors(t *testing.T) {
 		"pcall":           {`local function f() error(select(2, pcall(f)), 0) end f()`, "C stack overflow"},
 		"gsub":            {`local function f() string.gsub('a', 'a', f) end f()`, "C stack overflow"},
 		"coroutines deep": {`local function f() coroutine.wrap(f)() end f()`, "C stack overflow"},
+		"coroutines tall": {`local function f(n) if n < 19000 then return 1 + f(n + 1) end coroutine.wrap(f)(0) end f(0)`, ":1: stack overflow"},
 		"coroutines many": {`for i = 1, 1e6 do coroutine.wrap(function() coroutine.yield() end)() end`, "too many suspended coroutines"},
 		"rep":             {`return ('x'):rep(2^40)`, "resulting string too large"},
 		"rep overflow":    {megabyte + `return mb:rep(2^62)`, "resulting string too large"},

@@ -149,9 +149,6 @@ func hasPrefixFold(s, prefix string) bool {
 	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
 }
 
-// modulo is Lua's %. The conversion stops Go from fusing multiply and subtract.
-func modulo(a, b float64) float64 { return a - float64(math.Floor(a/b)*b) }
-
 // Pow is Lua's ^. For whole exponents it carries twice the precision, so that
 // 10^25 or 1.1^10 round as C's pow does; math.Pow can be some bits off.
 func Pow(x, y float64) float64 {

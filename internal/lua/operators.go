@@ -9,7 +9,7 @@ import (
 type event uint8
 
 const (
-	eventAdd event = iota
+	eventAdd event = iota // the first six are in the order + - * / % ^
 	eventSub
 	eventMul
 	eventDiv
@@ -134,6 +134,7 @@ func (t *Thread) checkWritable(at *site, table *Table) {
 	}
 }
 
+// calculate does + - * / and %. It is small enough to be inlined.
 func calculate(e event, a, b float64) float64 {
 	switch e {
 	case eventAdd:
@@ -144,12 +145,8 @@ func calculate(e event, a, b float64) float64 {
 		return a * b
 	case eventDiv:
 		return a / b
-	case eventMod:
-		return modulo(a, b)
-	case eventPow:
-		return Pow(a, b)
 	}
-	return -a
+	return a - float64(math.Floor(a/b)*b) // the conversion stops Go from fusing the last two steps
 }
 
 // arithmetic is the general case, where an operand may not be a number.
@@ -157,6 +154,12 @@ func (t *Thread) arithmetic(at *site, e event, a, b Value) Value {
 	x, aIsNumber := a.ToNumber()
 	y, bIsNumber := b.ToNumber()
 	if aIsNumber && bIsNumber {
+		switch e {
+		case eventPow:
+			return Number(Pow(x, y))
+		case eventNegate:
+			return Number(-x)
+		}
 		return Number(calculate(e, x, y))
 	}
 	handler := t.eitherMetamethod(a, b, e)
@@ -187,6 +190,23 @@ func (t *Thread) compareWith(at *site, e event, a, b Value) (result, found bool)
 		return false, false
 	}
 	return t.callOne(at.anonymous(), handler, a, b).Truthy(), true
+}
+
+// compare applies any comparison operator to anything but two numbers.
+func (t *Thread) compare(at *site, operator string, a, b Value) bool {
+	switch operator {
+	case "==":
+		return t.equal(at, a, b)
+	case "~=":
+		return !t.equal(at, a, b)
+	case "<":
+		return t.order(at, eventLess, a, b)
+	case ">":
+		return t.order(at, eventLess, b, a)
+	case "<=":
+		return t.order(at, eventLessEqual, a, b)
+	}
+	return t.order(at, eventLessEqual, b, a)
 }
 
 func (t *Thread) equal(at *site, a, b Value) bool {

@@ -86,7 +86,13 @@ func (t *Table) Set(key, v Value) {
 }
 
 // SetAt does t[i] = v, without metamethods.
-func (t *Table) SetAt(i int, v Value) { t.Set(Int(i), v) }
+func (t *Table) SetAt(i int, v Value) {
+	if uint(i-1) < uint(len(t.array)) {
+		t.array[i-1] = v
+		return
+	}
+	t.Set(Int(i), v)
+}
 
 // Define sets a named field. It is for building libraries.
 func (t *Table) Define(name string, v Value) { t.Set(Name(name).Value(), v) }
@@ -198,19 +204,26 @@ func (t *Table) takeFreeNode() int {
 
 // Len is Lua's #: an n where t[n] is set and t[n+1] is not, or 0.
 func (t *Table) Len() int {
-	set, unset := 0, len(t.array)
-	if unset == 0 || !t.array[unset-1].IsNil() {
-		if len(t.nodes) == 0 {
-			return unset
-		}
-		for set, unset = unset, unset+1; !t.At(unset).IsNil(); set, unset = unset, unset*2 {
-			if unset > math.MaxInt32/2 {
-				return t.firstBorder()
-			}
+	array := t.array
+	if len(array) > 0 && array[len(array)-1].IsNil() {
+		return bisect(0, len(array), func(i int) bool { return array[i-1].IsNil() })
+	}
+	if len(t.nodes) == 0 {
+		return len(array)
+	}
+	set, unset := len(array), len(array)+1
+	for ; !t.At(unset).IsNil(); set, unset = unset, unset*2 {
+		if unset > math.MaxInt32/2 {
+			return t.firstBorder()
 		}
 	}
+	return bisect(set, unset, func(i int) bool { return t.At(i).IsNil() })
+}
+
+// bisect finds a border between an index that is set, or 0, and one that is not.
+func bisect(set, unset int, isUnset func(int) bool) int {
 	for unset-set > 1 {
-		if middle := (set + unset) / 2; t.At(middle).IsNil() {
+		if middle := (set + unset) >> 1; isUnset(middle) {
 			unset = middle
 		} else {
 			set = middle

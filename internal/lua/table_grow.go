@@ -34,6 +34,19 @@ func (c *census) add(index int) {
 	}
 }
 
+func (c *census) addArray(array []Value) {
+	for width, from := 0, 0; from < len(array); width++ {
+		to, count := min(1<<width, len(array)), 0
+		for i := range array[from:to] {
+			if !array[from+i].IsNil() {
+				count++
+			}
+		}
+		c.keys, c.integers, from = c.keys+count, c.integers+count, to
+		c.byBits[min(width, maxArrayBits)] += int32(count)
+	}
+}
+
 // arraySize returns the largest power of two that would be more than half
 // full as an array, and how many keys it would hold.
 func (c *census) arraySize() (size, held int) {
@@ -52,11 +65,7 @@ func (c *census) arraySize() (size, held int) {
 func (t *Table) growFor(key Value) *Value {
 	var c census
 	c.add(arrayIndex(key))
-	for i := range t.array {
-		if !t.array[i].IsNil() {
-			c.add(i)
-		}
-	}
+	c.addArray(t.array)
 	for i := range t.nodes {
 		if n := &t.nodes[i]; !n.value.IsNil() {
 			c.add(arrayIndex(n.key))

@@ -28,9 +28,11 @@ func (k Kind) BusyError() error {
 // interrupt is called every few thousand steps of a script. Once the script has
 // run too long, each call lets the loop answer the other clients.
 func (e *Engine) interrupt() lua.Value {
-	r := &e.run
+	r, elapsed := &e.run, e.elapsedMillis()
+	if e.isOverMemory(elapsed) {
+		return e.errorValue("ERR the script uses more memory than lua-memory-limit allows")
+	}
 	if !r.busy {
-		elapsed := e.elapsedMillis()
 		if e.BusyMillis == 0 || elapsed < e.BusyMillis {
 			return lua.Nil()
 		}
@@ -43,6 +45,21 @@ func (e *Engine) interrupt() lua.Value {
 	}
 	e.log.Noticef("Script %s was killed.", r.routine.Name)
 	return e.errorValue("ERR Script killed by user with SCRIPT KILL...")
+}
+
+// isOverMemory reports whether Go's heap has grown too much under the script.
+// It looks once a millisecond, so a quick script pays nothing.
+func (e *Engine) isOverMemory(elapsedMillis int) bool {
+	r := &e.run
+	if e.MemoryLimit == 0 || elapsedMillis == r.memoryCheckedAt {
+		return false
+	}
+	live := lua.LiveBytes()
+	if r.memoryCheckedAt == 0 || live < r.leastLive {
+		r.leastLive = live
+	}
+	r.memoryCheckedAt = elapsedMillis
+	return live-r.leastLive > e.MemoryLimit
 }
 
 func (e *Engine) elapsedMillis() int {

@@ -23,6 +23,8 @@ type Engine struct {
 	Libraries *Libraries
 	// BusyMillis is how long a script may keep others waiting in silence; 0 is for ever.
 	BusyMillis int
+	// MemoryLimit is how many bytes a running script may take; 0 is any number.
+	MemoryLimit int
 	// AllowAllCommands lets scripts call the commands flagged noscript, for tests.
 	AllowAllCommands bool
 
@@ -47,7 +49,10 @@ type Engine struct {
 
 // New returns an engine with no scripts and no functions.
 func New(dispatcher *dispatch.Dispatcher, clock *clock.Clock, log *logging.Logger) *Engine {
-	e := &Engine{Libraries: NewLibraries(), BusyMillis: 5000, dispatcher: dispatcher, clock: clock, log: log, names: newFieldNames()}
+	e := &Engine{
+		Libraries: NewLibraries(), BusyMillis: 5000, MemoryLimit: 4 << 30,
+		dispatcher: dispatcher, clock: clock, log: log, names: newFieldNames(),
+	}
 	e.busyGate = dispatcher.Gates.Place(dispatch.BusyRank, e.refuseWhileBusy).Set(false)
 	e.builder = valueBuilder{names: e.names, writer: &e.replies}
 	e.replies.Target = &e.builder

@@ -31,7 +31,8 @@ type run struct {
 	started  int64            // on the clock
 	muted    effects.Audience // before the script
 
-	wrote, busy, killed bool
+	memoryCheckedAt, leastLive int
+	wrote, busy, killed        bool
 }
 
 // Adjust turns the flags of EVAL or FCALL into those that fit a routine, so

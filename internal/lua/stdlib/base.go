@@ -2,7 +2,6 @@ package stdlib
 
 import (
 	"math"
-	"runtime/metrics"
 	"strconv"
 	"strings"
 
@@ -240,8 +239,4 @@ func garbageCollector() lua.Native {
 	}
 }
 
-func heapKilobytes() float64 {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	metrics.Read(sample)
-	return float64(sample[0].Value.Uint64()) / 1024
-}
+func heapKilobytes() float64 { return float64(lua.LiveBytes()) / 1024 }

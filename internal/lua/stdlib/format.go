@@ -40,7 +40,9 @@ func format(c lua.Call) lua.Value {
 
 func parseDirective(c lua.Call, s string) (d directive, rest string) {
 	const flags = "-+ #0"
-	rest = strings.TrimLeft(s, flags)
+	if rest = s; s != "" && s[0] <= '0' { // every flag is
+		rest = strings.TrimLeft(s, flags)
+	}
 	if d.flags = s[:len(s)-len(rest)]; len(d.flags) > len(flags) {
 		c.Errorf("invalid format (repeated flags)")
 	}
@@ -115,6 +117,9 @@ func (d directive) sign(negative bool) string {
 }
 
 func (d directive) appendInteger(dst []byte, prefix string, n uint64, base int) []byte {
+	if d.flags == "" && d.width == 0 && d.precision < 0 && base == 10 {
+		return strconv.AppendUint(append(dst, prefix...), n, base)
+	}
 	var buf, padded [smallText]byte
 	digits := strconv.AppendUint(buf[:0], n, base)
 	if n == 0 && d.precision == 0 {

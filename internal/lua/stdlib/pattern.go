@@ -41,13 +41,37 @@ func (m *matcher) dropAnchor() (anchored bool) {
 
 // search finds the first match that starts at or after from.
 func (m *matcher) search(from int, anchored bool) bool {
+	first := m.firstItem()
 	for m.start = from; m.start <= len(m.subject); m.start++ {
+		if first != "" && !anchored && !m.accepts(m.start, first) {
+			continue
+		}
 		m.captured = 0
 		if m.end = m.try(m.start, m.pattern); m.end != noMatch || anchored {
 			return m.end != noMatch
 		}
 	}
 	return false
+}
+
+// firstItem returns the byte or class that every match starts with, if the pattern plainly has one.
+func (m *matcher) firstItem() string {
+	p := m.pattern
+	if p == "" || p[0] == '(' || p[0] == ')' || p[0] == '[' || p[0] == '$' || isSpecial(p) {
+		return ""
+	}
+	length := m.itemLength(p)
+	if length < len(p) && isQuantifier(p[length]) && p[length] != '+' {
+		return ""
+	}
+	return p[:length]
+}
+
+func isQuantifier(b byte) bool { return b == '*' || b == '+' || b == '-' || b == '?' }
+
+// isSpecial reports whether p starts with %b, %f or a back reference.
+func isSpecial(p string) bool {
+	return p[0] == '%' && len(p) > 1 && (p[1] == 'b' || p[1] == 'f' || p[1]-'0' < 10)
 }
 
 // try is match at a point that may be backtracked to.
@@ -73,13 +97,13 @@ func (m *matcher) match(at int, p string) int {
 				return noMatch
 			}
 			return at
-		case p[0] == '%' && len(p) > 1 && (p[1] == 'b' || p[1] == 'f' || inClass(p[1], 'd')):
+		case isSpecial(p):
 			at, p = m.special(at, p[1], p[2:])
 			continue
 		}
 		item := p[:m.itemLength(p)]
 		p = p[len(item):]
-		if p != "" && (p[0] == '*' || p[0] == '+' || p[0] == '-' || p[0] == '?') {
+		if p != "" && isQuantifier(p[0]) {
 			return m.repeat(at, item, p[0], p[1:])
 		}
 		if !m.accepts(at, item) {
