@@ -34,6 +34,13 @@ func isExpression(line string) bool {
 	return line != "" && !strings.HasPrefix(line, "# ") && !strings.HasPrefix(line, resultIndent)
 }
 
+func sourceOf(t *testing.T, line string) string {
+	if file, ok := strings.CutPrefix(line, "sweep @"); ok {
+		return "sweep " + readFile(t, "testdata/"+file)
+	}
+	return strings.TrimPrefix(line, "~ ")
+}
+
 func newState() *lua.State { return sandbox.New(func(*lua.State) {}) }
 
 func load(t testing.TB, source string) lua.Value {
@@ -60,7 +67,7 @@ func TestExpressionsMatchRedis(t *testing.T) {
 		if !isExpression(line) {
 			continue
 		}
-		source, approximate := strings.CutPrefix(line, "~ ")
+		source, approximate := sourceOf(t, line), strings.HasPrefix(line, "~ ")
 		s.Recycle()
 		setArgument(s, source)
 		result, err := s.Run(show)
@@ -100,7 +107,7 @@ func record(t *testing.T) {
 		}
 		recorded.WriteString(line)
 		if line = strings.TrimSuffix(line, "\n"); isExpression(line) {
-			result, err := client.Eval(t.Context(), show, nil, strings.TrimPrefix(line, "~ ")).Text()
+			result, err := client.Eval(t.Context(), show, nil, sourceOf(t, line)).Text()
 			if err != nil {
 				t.Fatalf("%s: %v", line, err)
 			}
