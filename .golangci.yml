@@ -11,7 +11,6 @@ linters:
     - durationcheck
     - errorlint
     - gochecknoinits
-    - intrange
     - nolintlint
     - revive
     - unconvert

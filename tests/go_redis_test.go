@@ -53,12 +53,8 @@ func TestGoRedis(t *testing.T) {
 				t.Error(got)
 			}
 
-			var keys []string
 			scan := c.Scan(ctx, 0, "s*", 1).Iterator()
-			for scan.Next(ctx) {
-				keys = append(keys, scan.Val())
-			}
-			if slices.Sort(keys); !slices.Equal(slices.Compact(keys), []string{"scores", "session"}) {
+			if keys := slices.Sorted(scan.Vals(ctx)); !slices.Equal(slices.Compact(keys), []string{"scores", "session"}) {
 				t.Errorf("SCAN found %q: %v", keys, scan.Err())
 			}
 

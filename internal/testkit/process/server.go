@@ -106,6 +106,11 @@ func (s *Server) answers() bool {
 		return false
 	}
 	defer conn.Close()
+	// Another test's server may have taken the port; ours is then about to exit.
+	info, err := conn.Do("INFO", "server")
+	if pid := info.Field("process_id"); err != nil || pid != "" && pid != strconv.Itoa(s.Pid) {
+		return false
+	}
 	reply, err := conn.Do("PING")
 	return err == nil && !strings.HasPrefix(reply.Text, "LOADING")
 }
