@@ -15,26 +15,38 @@ var ErrCorrupt = errors.New("corrupt listpack")
 // Validate checks the header and every entry, so that no walk in either
 // direction can leave the bytes (lpValidateIntegrity, deep).
 func (v View) Validate() error {
+	_, err := v.validate()
+	return err
+}
+
+// validate also reports whether every entry has its value's shortest encoding.
+func (v View) validate() (canonical bool, err error) {
 	switch {
 	case len(v) < EmptySize:
-		return fmt.Errorf("%w: only %d bytes", ErrCorrupt, len(v))
+		return false, fmt.Errorf("%w: only %d bytes", ErrCorrupt, len(v))
 	case int(binary.LittleEndian.Uint32(v)) != len(v):
-		return fmt.Errorf("%w: the size field does not say %d", ErrCorrupt, len(v))
+		return false, fmt.Errorf("%w: the size field does not say %d", ErrCorrupt, len(v))
 	case v[v.End()] != tagEnd:
-		return fmt.Errorf("%w: no end byte", ErrCorrupt)
+		return false, fmt.Errorf("%w: no end byte", ErrCorrupt)
 	}
-	count := 0
+	count, canonical := 0, true
 	for p := Pos(HeaderSize); p < v.End(); count++ {
+		// The usual entry is a short string that cannot be mistaken for a number.
+		if length := Pos(v[p] - tagStr6); length <= maxStr6 && p+length+2 <= v.End() && Pos(v[p+length+1]) == length+1 && v[p+1] > '9' {
+			p += length + 2
+			continue
+		}
 		next, ok := v.checkEntry(p)
 		if !ok {
-			return fmt.Errorf("%w: bad entry at offset %d", ErrCorrupt, p)
+			return false, fmt.Errorf("%w: bad entry at offset %d", ErrCorrupt, p)
 		}
+		canonical = canonical && v.Get(p).canonical().Size() == int(next-p) // any other encoding is longer
 		p = next
 	}
 	if stored := v.storedCount(); stored != unknownCount && stored != count {
-		return fmt.Errorf("%w: %d entries, but the count field says %d", ErrCorrupt, count, stored)
+		return false, fmt.Errorf("%w: %d entries, but the count field says %d", ErrCorrupt, count, stored)
 	}
-	return nil
+	return canonical, nil
 }
 
 // checkEntry reports whether a whole entry lies between p and the end byte.
@@ -60,16 +72,15 @@ func (v View) checkEntry(p Pos) (next Pos, ok bool) {
 // listpack that does.
 func Adopt(heap *zmalloc.Heap, foreign []byte) (Listpack, error) {
 	v := View(foreign)
-	if err := v.Validate(); err != nil {
+	if canonical, err := v.validate(); err != nil {
 		return Listpack{}, err
+	} else if canonical {
+		return Copy(heap, v), nil
 	}
 	size, count := EmptySize, 0
 	for _, e := range v.All() {
 		size += e.canonical().Size()
 		count++
-	}
-	if size == len(v) { // an encoding other than the canonical one is always longer
-		return Copy(heap, v), nil
 	}
 	lp := allocate(heap, size, count)
 	dst := lp.View[HeaderSize:]

@@ -1,6 +1,7 @@
 package object
 
 import (
+	"bytes"
 	"errors"
 	"iter"
 	"math/bits"
@@ -181,21 +182,24 @@ func (o Object) memberDict() (dict.Dict, bool) {
 
 // checkDistinct reports ErrDuplicate if two groups of width entries start alike.
 func (e *Env) checkDistinct(lp listpack.View, width int) error {
-	const quadraticLen = 16
-	count := lp.Len() / width
-	if count <= quadraticLen {
-		for p := lp.First(); p != listpack.None; p = lp.Skip(p, width) {
-			if lp.FindFrom(listpack.HeaderSize, lp.Get(p), width-1) != p {
+	// An open-addressed table of positions, at most half full. A value has one
+	// encoding, and none is the start of another, so encoded bytes can be compared.
+	size := 1 << bits.Len(uint(2*lp.Len()/width))
+	table := slices.Grow(e.members.positions, size)[:size]
+	clear(table)
+	e.members.positions = reusable(table)
+	for p := listpack.Pos(listpack.HeaderSize); p < lp.End(); {
+		_, next := lp.Read(p)
+		name := lp[p:next]
+		slot := int(e.Dicts.Hash(name)) & (size - 1)
+		for ; table[slot] != 0; slot = (slot + 1) & (size - 1) {
+			if bytes.HasPrefix(lp[table[slot]:], name) {
 				return ErrDuplicate
 			}
 		}
-		return nil
-	}
-	seen := dict.NewSet(e.Dicts, count)
-	defer seen.Free()
-	for p := lp.First(); p != listpack.None; p = lp.Skip(p, width) {
-		if !seen.Add(lp.Get(p).Bytes(&e.members.name)) {
-			return ErrDuplicate
+		table[slot], p = p, next
+		for range width - 1 {
+			_, p = lp.Read(p)
 		}
 	}
 	return nil

@@ -41,11 +41,13 @@ type Compressor struct {
 }
 
 // Append appends the compressed form of src to dst. If that would take more
-// than limit bytes, it returns dst unchanged and false.
+// than limit bytes, it appends nothing and reports false.
 func (c *Compressor) Append(dst, src []byte, limit int) ([]byte, bool) {
-	out := dst
-	pending := 0 // start of the literals not yet written
-	misses := 0
+	// There is room for nothing but literals, and for moving them in whole runs.
+	room := len(src) + len(src)/maxLiterals + 2*maxLiterals
+	grown := slices.Grow(dst, room)
+	out := grown[len(dst) : len(dst)+room]
+	written, pending := 0, 0 // pending is the start of the literals not yet written
 	for i := 0; i+4 <= len(src); {
 		word := binary.LittleEndian.Uint32(src[i:])
 		slot := &c.seen[word*2654435761>>(32-tableBits)]
@@ -54,20 +56,27 @@ func (c *Compressor) Append(dst, src []byte, limit int) ([]byte, bool) {
 		if uint(distance-1) >= uint(min(i, maxDistance)) || binary.LittleEndian.Uint32(src[i-distance:]) != word {
 			// Stride further the longer nothing matches, so that data which
 			// is already compressed costs little.
-			misses++
-			i += 1 + misses>>4
+			i += 1 + (i-pending)>>5
 			continue
 		}
+		if run := i - pending; run > maxLiterals || pending+maxLiterals > len(src) {
+			written += putLiterals(out[written:], src[pending:i])
+		} else if run > 0 {
+			out[written] = byte(run - 1)
+			literals := [maxLiterals]byte(src[pending:])
+			*(*[maxLiterals]byte)(out[written+1:]) = literals
+			written += 1 + run
+		}
 		length := 4 + commonPrefix(src[i+4:min(i+maxCopy, len(src))], src[i+4-distance:])
-		out = appendCopy(appendLiterals(out, src[pending:i]), distance, length)
+		written += putCopy(out[written:], distance, length)
 		i += length
-		pending, misses = i, 0
+		pending = i
 	}
 	rest := src[pending:]
-	if len(out)-len(dst)+len(rest)+(len(rest)+maxLiterals-1)/maxLiterals > limit {
-		return dst, false
+	if written+len(rest)+(len(rest)+maxLiterals-1)/maxLiterals > limit {
+		return grown, false
 	}
-	return appendLiterals(out, rest), true
+	return grown[:len(dst)+written+putLiterals(out[written:], rest)], true
 }
 
 // commonPrefix counts the leading bytes of a that b, which is no shorter, shares.
@@ -84,21 +93,24 @@ func commonPrefix(a, b []byte) int {
 	return n
 }
 
-func appendLiterals(dst, literals []byte) []byte {
+func putLiterals(dst, literals []byte) (size int) {
 	for len(literals) > 0 {
-		n := min(len(literals), maxLiterals)
-		dst = append(append(dst, byte(n-1)), literals[:n]...)
-		literals = literals[n:]
+		run := min(len(literals), maxLiterals)
+		dst[size] = byte(run - 1)
+		size += 1 + copy(dst[size+1:], literals[:run])
+		literals = literals[run:]
 	}
-	return dst
+	return size
 }
 
-func appendCopy(dst []byte, distance, length int) []byte {
+func putCopy(dst []byte, distance, length int) (size int) {
 	distance, length = distance-1, length-2
 	if length < longCopy {
-		return append(dst, byte(length<<5|distance>>8), byte(distance))
+		binary.BigEndian.PutUint16(dst, uint16(length<<13|distance))
+		return 2
 	}
-	return append(dst, byte(longCopy<<5|distance>>8), byte(length-longCopy), byte(distance))
+	dst[2], dst[1], dst[0] = byte(distance), byte(length-longCopy), byte(longCopy<<5|distance>>8)
+	return 3
 }
 
 // AppendDecompressed appends the size bytes that src stands for to dst.

@@ -17,8 +17,8 @@ type Image struct {
 
 	load        *load
 	store       *keyspace.Store
-	tables      []*keyspace.Table // by database; nil where it has no keys
-	selected    int
+	tables      map[int]*keyspace.Filler // by database
+	selected    *keyspace.Filler
 	keepExpired bool
 	functions   [][]byte
 	install     func() // the functions
@@ -28,12 +28,16 @@ type Image struct {
 func (l *load) readImage(source io.Reader, size int64, keepExpired bool) (*Image, *rdb.Decoder, error) {
 	m := l.manager
 	image := &Image{
-		Aux: map[string]string{}, load: l, store: m.Store, tables: make([]*keyspace.Table, len(m.Store.DBs)),
+		Aux: map[string]string{}, load: l, store: m.Store, tables: map[int]*keyspace.Filler{},
 		keepExpired: keepExpired, install: func() {},
 	}
 	d := rdb.NewDecoder(source, size)
 	d.Pause = l.pause
-	err := d.ReadFile(imageReader{image})
+	image.selectTable(0)
+	err := d.ReadFile(imageReader{image, d})
+	if repeat := image.flush(d.Offset()); err == nil {
+		err = repeat
+	}
 	if err == nil && m.Functions != nil {
 		image.install, err = m.Functions.Stage(image.functions)
 	} else if err == nil && len(image.functions) > 0 {
@@ -50,7 +54,7 @@ func (l *load) readImage(source io.Reader, size int64, keepExpired bool) (*Image
 func (image *Image) replace() {
 	for i, db := range image.store.DBs {
 		if t := image.tables[i]; t != nil {
-			db.Install(t)
+			db.Install(t.Table())
 		} else if db.Len() > 0 {
 			db.Flush()
 		}
@@ -61,15 +65,31 @@ func (image *Image) replace() {
 
 func (image *Image) discard() {
 	for _, t := range image.tables {
-		if t != nil {
-			image.store.DiscardTable(t)
-		}
+		image.store.DiscardTable(t.Table())
 	}
 	image.tables = nil
 }
 
+func (image *Image) selectTable(index int) {
+	if image.tables[index] == nil {
+		image.tables[index] = image.store.NewFiller()
+	}
+	image.selected = image.tables[index]
+}
+
+// flush completes the selected table, whose last key ends at or before offset.
+func (image *Image) flush(offset int64) error {
+	if e := image.selected.Flush(); e.Exists() {
+		return &rdb.Error{Offset: offset, Key: bytes.Clone(e.Key()), Cause: errors.New("the key appears twice")}
+	}
+	return nil
+}
+
 // imageReader is an image as the decoder sees it.
-type imageReader struct{ *Image }
+type imageReader struct {
+	*Image
+	decoder *rdb.Decoder
+}
 
 func (r imageReader) Aux(name, value string) {
 	const maxFields = 64 // Redis 6 keeps every script in a field of its own
@@ -84,25 +104,22 @@ func (r imageReader) Function(source []byte) error {
 }
 
 func (r imageReader) SelectDB(index uint64) error {
-	if index >= uint64(len(r.tables)) {
+	if index >= uint64(len(r.store.DBs)) {
 		return fmt.Errorf("database %d is out of range: start with a higher value of databases", index)
 	}
-	r.selected = int(index)
-	return nil
+	defer r.selectTable(int(index))
+	return r.flush(r.decoder.Offset())
 }
 
-func (r imageReader) table() *keyspace.Table {
-	if r.tables[r.selected] == nil {
-		r.tables[r.selected] = r.store.NewTable()
-	}
-	return r.tables[r.selected]
-}
-
-func (r imageReader) ResizeDB(keys int) { r.table().Dict().Reserve(keys) }
+func (r imageReader) ResizeDB(keys int) { r.selected.Table().Dict().Reserve(keys) }
 
 func (r imageReader) Key(d *rdb.Decoder, key *rdb.KeyInfo) error {
-	m, t := r.load.manager, r.table()
-	hash := t.Dict().Hash(key.Name)
+	m := r.load.manager
+	if r.selected.Full() {
+		if err := r.flush(d.Offset()); err != nil {
+			return err
+		}
+	}
 	value, found := d.Value(r.store.Env, key.Type, len(key.Name))
 	if !found {
 		return nil
@@ -116,11 +133,7 @@ func (r imageReader) Key(d *rdb.Decoder, key *rdb.KeyInfo) error {
 		m.keysExpired++
 		return nil
 	}
-	if t.Dict().FindHashed(hash, key.Name) != 0 {
-		value.Detached(r.store.Env).Discard()
-		return errors.New("the key appears twice")
-	}
-	e := r.store.Load(t, hash, key.Name, value, deadline)
+	e := r.selected.Add(key.Name, value, deadline)
 	if key.IdleSeconds != rdb.Absent {
 		r.store.SetIdleSeconds(e, key.IdleSeconds)
 	}

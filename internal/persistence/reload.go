@@ -39,11 +39,8 @@ func (m *Manager) Reload(options ReloadOptions) error {
 
 func (image *Image) merge() {
 	for i, t := range image.tables {
-		if t == nil {
-			continue
-		}
 		db := image.store.DBs[i]
-		for e := range image.store.All(t) {
+		for e := range image.store.All(t.Table()) {
 			db.Delete(e.Key())
 			db.Attach(e.Key(), keyspace.Entry{}, e.Value().Clone(), e.Deadline())
 		}

@@ -66,10 +66,17 @@ func (d *Decoder) Err() error { return d.err }
 
 // Fail records cause at the current offset, unless it is nil or an error came before.
 func (d *Decoder) Fail(cause error) {
-	if d.err == nil && cause != nil {
-		d.err = &Error{Offset: d.Offset(), Cause: cause}
-		d.window = d.window[:d.next]
+	if cause != nil && d.err == nil {
+		d.fail(cause)
 	}
+}
+
+func (d *Decoder) fail(cause error) {
+	located, ok := errors.AsType[*Error](cause)
+	if !ok {
+		located = &Error{Offset: d.Offset(), Cause: cause}
+	}
+	d.err, d.window = located, d.window[:d.next]
 }
 
 // Failf is [Decoder.Fail] with a formatted cause.

@@ -88,9 +88,9 @@ func (d *Decoder) readKey(handler Handler, key *KeyInfo) {
 		return
 	}
 	if d.Fail(handler.Key(d, key)); d.err != nil {
-		var located *Error
-		errors.As(d.err, &located)
-		located.Key = key.Name
+		if located, _ := errors.AsType[*Error](d.err); located.Key == nil {
+			located.Key = key.Name
+		}
 	}
 }
 
