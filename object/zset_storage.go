@@ -2,7 +2,6 @@ package object
 
 import (
 	"errors"
-	"slices"
 
 	"goredis/internal/explain"
 	"goredis/internal/number"
@@ -141,18 +140,17 @@ func AdoptSortedSet(env *Env, foreign []byte) (SortedSet, error) {
 // write it: distinct members in order, and scores in their printed form.
 func (z SortedSet) isCanonical() bool {
 	pairs := z.packed()
-	hashes := make([]uint64, 0, 128)
+	count := 0
 	var previous skiplist.Bound
 	var digits [2][listpack.MaxIntText]byte // for this member and the one before
 	var scratch [number.MaxFloatLen]byte
 	for name, entry := range pairs.Pairs() {
-		member, score := name.Bytes(&digits[len(hashes)%2]), entryScore(entry)
-		if !scoreEntry(score, &scratch).Equal(entry) || len(hashes) > 0 && previous.Follows(score, member) {
+		member, score := name.Bytes(&digits[count%2]), entryScore(entry)
+		if !scoreEntry(score, &scratch).Equal(entry) || count > 0 && previous.Follows(score, member) {
 			return false
 		}
 		previous = skiplist.Before(score, member)
-		hashes = append(hashes, z.env.Dicts.Hash(member))
+		count++
 	}
-	slices.Sort(hashes)
-	return len(slices.Compact(hashes)) == z.Len()
+	return z.env.checkDistinct(pairs.View, 2) == nil
 }

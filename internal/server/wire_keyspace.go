@@ -51,7 +51,7 @@ func (s *Server) wireKeyspace() {
 	var commandsAtLastTrim int64
 	s.upkeep.Add(func() bool {
 		keep := 0
-		if commands := s.dispatcher.Stats.Commands; commands != commandsAtLastTrim {
+		if commands := s.dispatcher.Stats.Commands; commands != commandsAtLastTrim || s.persistence.Loading() {
 			keep, commandsAtLastTrim = retainedWhileBusy, commands
 		}
 		return s.store.Reclaim(freesPerStep) || s.heap.Trim(keep)
