@@ -78,6 +78,8 @@ const (
 	NotQueued
 	// WhileSubscribed marks a command that a subscribed RESP2 client may send.
 	WhileSubscribed
+	// WhileReplica marks a command that a replica may send its master.
+	WhileReplica
 	// Long marks a command that may call Dispatcher.Yield, or run one that does.
 	Long
 	// LooseEffects marks a command whose effects need no MULTI around them.

@@ -33,7 +33,6 @@ const (
 	StaleRank
 	LoadingRank
 	BusyRank
-	ReplicaRank
 	PauseRank
 )
 
@@ -41,7 +40,10 @@ const (
 // is offered again when the client is resumed.
 const ErrPostponed = resp.Error("ERR the request is postponed")
 
-const errNotInTransaction = resp.Error("ERR Command not allowed inside a transaction")
+const (
+	errNotInTransaction = resp.Error("ERR Command not allowed inside a transaction")
+	errFromReplica      = resp.Error("ERR Replica can't interact with the keyspace")
+)
 
 // Admit returns the reason why a client may not run a request now, if there is
 // one. cmd is nil if the table has no such command.
@@ -54,6 +56,9 @@ func (d *Dispatcher) Admit(c *client.Client, cmd *command.Command, args [][]byte
 		return cmd.ArityError()
 	}
 	flags := cmd.Flags
+	if c.Is(client.Replica) && !cmd.Is(command.WhileReplica) {
+		return errFromReplica
+	}
 	if c.Is(client.InTransaction) {
 		if cmd.Is(command.NoMulti) {
 			return errNotInTransaction
@@ -120,6 +125,11 @@ func (d *Dispatcher) refuse(c *client.Client, reply *resp.Writer, cmd *command.C
 	}
 	if cmd != nil {
 		cmd.Stats.Rejected++
+	}
+	if c.Is(client.Replica) { // its connection carries the stream, with no room for a reply
+		c.Kill()
+	} else if c.Is(client.Master) {
+		d.MasterFailed(args, true, err)
 	}
 	if cmd != nil && isExec(cmd) {
 		d.EndTransaction(c)

@@ -31,7 +31,11 @@ type Dispatcher struct {
 	Finished hook.List[func(c *command.Call, outcome Outcome)]
 	// UnitEnded hears that a request and all that it caused is over.
 	UnitEnded hook.List[func()]
-	Stats     Stats
+	// Committed hears that a client's request has had its effects, if any, committed.
+	Committed hook.List[func(c *client.Client)]
+	// MasterFailed gets the errors of a master's requests, refused or run, which no reply can carry.
+	MasterFailed func(args [][]byte, refused bool, err error)
+	Stats        Stats
 
 	store    *keyspace.Store
 	clock    *clock.Clock
@@ -124,6 +128,9 @@ func (d *Dispatcher) runRequest(c *client.Client, reply *resp.Writer, cmd *comma
 				log.Commit()
 			}
 		}
+		for committed := range d.Committed.All() {
+			committed(c)
+		}
 		d.endUnit()
 	}
 	c.FinishRequest()
@@ -169,6 +176,9 @@ func (d *Dispatcher) Run(c *client.Client, reply *resp.Writer, cmd *command.Comm
 		if err != nil {
 			cmd.Stats.Failed++
 			d.WriteError(reply, err)
+			if c.Is(client.Master) && !c.Is(client.Script) {
+				d.MasterFailed(args, false, err)
+			}
 		}
 		cmd.Stats.Record(outcome.Nanos)
 		d.Stats.Commands++

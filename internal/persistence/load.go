@@ -79,7 +79,8 @@ func (m *Manager) stepLoad() bool {
 	return more
 }
 
-func (m *Manager) cancelLoad(reason error) {
+// CancelLoad ends the load that is running, if any, and leaves the data as it was.
+func (m *Manager) CancelLoad(reason error) {
 	if l := m.load; l != nil {
 		l.stop()
 		m.load = nil

@@ -289,7 +289,7 @@ func (m *Manager) Shutdown(save, noSave bool) error {
 // Close abandons what is under way and releases the files, once the loop has stopped.
 func (m *Manager) Close() error {
 	m.stopped = true
-	m.cancelLoad(errStopping)
+	m.CancelLoad(errStopping)
 	m.cancelFileJob(errStopping)
 	m.cancelSnapshots(errStopping)
 	m.await(func() bool { return m.fileJob == nil })
