@@ -6,8 +6,9 @@ import (
 	"goredis/zmalloc"
 )
 
-// batchSize is about the number of cache misses that a core can have under way.
-const batchSize = 32
+// batchSize is how many searches wait for memory together. A batch takes as many
+// waits as its longest chain has nodes, so a bigger one wastes fewer.
+const batchSize = 64
 
 // The bytes around a node that are fetched with it: enough for the owner's
 // header, a short key and a short value.

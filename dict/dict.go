@@ -19,6 +19,7 @@ type header struct {
 	tables      [2]table
 	length      int
 	rehashIndex int // 0 when not rehashing
+	version     uint64
 }
 
 // Dict is a handle on a hash table of nodes that its caller allocates.
@@ -45,6 +46,10 @@ func (d Dict) Ptr() zmalloc.Ptr { return zmalloc.AddressOf(d.h) }
 
 // Len returns the number of nodes.
 func (d Dict) Len() int { return d.h.length }
+
+// Version changes whenever a node enters, leaves or moves. While it stays the
+// same, so does the result of every search.
+func (d Dict) Version() uint64 { return d.h.version }
 
 // Buckets returns the number of buckets in both tables.
 func (d Dict) Buckets() int { return d.h.tables[0].size + d.h.tables[1].size }
@@ -79,6 +84,7 @@ func (d Dict) Insert(hash uint64, node zmalloc.Ptr) {
 	}
 	d.h.bucketFor(hash).push(hash, node)
 	d.h.length++
+	d.h.version++
 }
 
 // Remove unlinks and returns the node with this key, or returns nil (dictUnlink).
@@ -98,6 +104,7 @@ func (d Dict) Unlink(node zmalloc.Ptr) { d.UnlinkHashed(d.env.Hash(Key(node)), n
 func (d Dict) UnlinkHashed(hash uint64, node zmalloc.Ptr) {
 	d.h.bucketFor(hash).relink(node, next(node))
 	d.h.length--
+	d.h.version++
 	if d.h.isSparse() || d.Rehashing() {
 		d.maintain()
 	}
@@ -113,6 +120,7 @@ func (d Dict) Replace(old, replacement zmalloc.Ptr) {
 func (d Dict) Moved(old, moved zmalloc.Ptr) {
 	if old != moved {
 		d.h.bucketFor(d.env.Hash(Key(moved))).relink(old, moved)
+		d.h.version++
 	}
 }
 

@@ -3,22 +3,22 @@ package dispatch
 import (
 	"goredis/internal/client"
 	"goredis/internal/command"
+	"goredis/internal/keyspace"
 	"goredis/internal/resp"
 	"goredis/object"
-	"goredis/zmalloc"
 )
 
 // Window is how many requests are looked at ahead of running them.
-const Window = 32
+const Window = keyspace.LookaheadSize
 
-// lookahead is the commands and keys of the requests about to run.
+// lookahead is what is known of the requests about to run.
 type lookahead struct {
 	commands [Window]*command.Command
-	keys     [Window][]byte
-	owners   [Window]uint8 // the request that each key is from
-	nodes    [Window]zmalloc.Ptr
+	places   [Window]uint8 // of each request's key in the store's Lookahead
 	forecast object.Forecast
 }
+
+const noKey = 0xff
 
 // ExecuteBatch runs a client's requests from index next on, for as long as the
 // client is runnable, and returns the index of the first that it did not take.
@@ -28,10 +28,14 @@ type lookahead struct {
 // fetched together first, then what they will read inside their values, and the
 // requests run from the cache.
 func (d *Dispatcher) ExecuteBatch(c *client.Client, batch *resp.Batch, next int) int {
+	ahead := &d.store.Ahead
+	defer ahead.Clear()
 	for next < batch.Len() {
+		ahead.Clear()
 		commands := d.lookAhead(c, batch, next)
 		d.clock.Tick()
-		for _, cmd := range commands {
+		for i, cmd := range commands {
+			ahead.Current = d.places[i]
 			if !c.Runnable() || !d.execute(c, cmd, batch.Args(next)) {
 				return next
 			}
@@ -42,32 +46,29 @@ func (d *Dispatcher) ExecuteBatch(c *client.Client, batch *resp.Batch, next int)
 }
 
 func (d *Dispatcher) lookAhead(c *client.Client, batch *resp.Batch, from int) []*command.Command {
-	commands, keys := d.commands[:min(batch.Len()-from, Window)], d.keys[:0]
-	foreseeing := false
+	commands, foreseeing := d.commands[:min(batch.Len()-from, Window)], false
 	for i := range commands {
 		args := batch.Args(from + i)
 		cmd := d.Table.Lookup(args)
-		commands[i] = cmd
+		commands[i], d.places[i] = cmd, noKey
 		if cmd != nil && cmd.FirstKey != 0 && cmd.FirstKey < len(args) {
-			d.owners[len(keys)] = uint8(i)
-			keys = append(keys, args[cmd.FirstKey])
+			d.places[i] = d.store.Ahead.Add(args[cmd.FirstKey])
 			foreseeing = foreseeing || cmd.Spec.Foresee != nil
 		}
 	}
-	if len(keys) > 1 {
-		if anyBody := c.DB.PrefetchInto(keys, d.nodes[:]); anyBody && foreseeing {
-			d.foresee(c, batch, from, len(keys))
-		}
+	if anyBody := d.store.Ahead.Search(c.DB); anyBody && foreseeing {
+		d.foresee(commands, batch, from)
 	}
-	clear(keys)
 	return commands
 }
 
-// foresee fetches what the requests with these prefetched keys will read next.
-func (d *Dispatcher) foresee(c *client.Client, batch *resp.Batch, from, keys int) {
-	for i, owner := range d.owners[:keys] {
-		cmd, args := d.commands[owner], batch.Args(from+int(owner))
-		if e := c.DB.Store.EntryAt(d.nodes[i]); cmd.Spec.Foresee != nil && e.Exists() && cmd.Accepts(len(args)) {
+// foresee fetches what the requests will read inside their values.
+func (d *Dispatcher) foresee(commands []*command.Command, batch *resp.Batch, from int) {
+	for i, cmd := range commands {
+		if d.places[i] == noKey || cmd.Spec.Foresee == nil {
+			continue
+		}
+		if e, args := d.store.EntryAt(d.store.Ahead.Node(d.places[i])), batch.Args(from+i); e.Exists() && cmd.Accepts(len(args)) {
 			cmd.Spec.Foresee(&d.forecast, e.Value(), args)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 )
 
 // Inspect returns a key's entry, expired or not, and changes nothing at all.
-func (db *DB) Inspect(key []byte) Entry { return db.Store.EntryAt(db.keys.Find(key)) }
+func (db *DB) Inspect(key []byte) Entry { return db.Store.EntryAt(db.search(key)) }
 
 // Live returns a key's entry unless it has expired. It records no access, hit or miss.
 func (db *DB) Live(key []byte) Entry { return db.unlessExpired(db.Inspect(key)) }
@@ -34,7 +34,7 @@ func (db *DB) counted(key []byte, e Entry) Entry {
 }
 
 // Find looks a key up for reading (lookupKeyRead).
-func (db *DB) Find(key []byte) Entry { return db.read(key, db.keys.Find(key)) }
+func (db *DB) Find(key []byte) Entry { return db.read(key, db.search(key)) }
 
 func (db *DB) read(key []byte, node zmalloc.Ptr) Entry {
 	e := db.Store.EntryAt(node)

@@ -6,7 +6,7 @@ import (
 	"goredis/zmalloc"
 )
 
-const prefetchBatch = 32
+const prefetchBatch = 64
 
 // Prefetch brings the entries of keys, and the start of their values, into the
 // cache, ahead of looking them up one by one. It changes nothing.
@@ -15,16 +15,9 @@ func (db *DB) Prefetch(keys [][]byte) {
 	for len(keys) > 0 {
 		batch := keys[:min(len(keys), len(nodes))]
 		keys = keys[len(batch):]
-		db.PrefetchInto(batch, nodes[:])
+		db.keys.FindAll(batch, nodes[:])
+		db.prefetchBodies(nodes[:len(batch)])
 	}
-}
-
-// PrefetchInto is [DB.Prefetch] for up to 32 keys. It leaves in nodes what
-// [Store.EntryAt] takes, for entries that may have expired.
-// It reports whether any of the values has a body outside its entry.
-func (db *DB) PrefetchInto(keys [][]byte, nodes []zmalloc.Ptr) (anyBody bool) {
-	db.keys.FindAll(keys, nodes)
-	return db.prefetchBodies(nodes[:len(keys)])
 }
 
 // Prefetched iterates over keys, prefetching a batch at a time.

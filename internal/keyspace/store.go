@@ -48,6 +48,7 @@ type Store struct {
 
 	access
 	barrier
+	Ahead        Lookahead
 	change       Change
 	doomedTables []*Table
 	nextToExpire int // the database whose turn it is

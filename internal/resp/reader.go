@@ -2,6 +2,7 @@ package resp
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
 
 	"goredis/internal/number"
@@ -172,16 +173,17 @@ func (r *Reader) parse(b []byte, batch *Batch) (int, error) {
 // parseShort is parse for a whole request whose numbers have at most five digits.
 // It returns 0 for anything else.
 func parseShort(b []byte, batch *Batch) int {
-	count, at := shortHeader(b, 0, '*')
+	count, at := tinyHeader(b, 0, '*')
+	if at == 0 {
+		count, at = shortHeader(b, 0, '*')
+	}
 	if count <= 0 {
 		return 0
 	}
 	args := batch.args
 	for ; count > 0; count-- {
-		n, start := -1, at+4
-		if start <= len(b) && b[at] == '$' && b[at+2] == '\r' && b[at+1]-'0' <= 9 {
-			n = int(b[at+1] - '0')
-		} else {
+		n, start := tinyHeader(b, at, '$')
+		if start == 0 {
 			n, start = shortHeader(b, at, '$')
 		}
 		if at = start + n + 2; n < 0 || at > len(b) {
@@ -192,6 +194,23 @@ func parseShort(b []byte, batch *Batch) int {
 	}
 	batch.args, batch.ends = args, append(batch.ends, len(args))
 	return at
+}
+
+// tinyHeader reads a header of one or two digits from one word. next is 0 for any other.
+func tinyHeader(b []byte, at int, kind byte) (n, next int) {
+	if at+5 <= len(b) {
+		// After the XOR, the right type byte is 0, a digit is its value, and a CR is cr.
+		const cr = '\r' ^ '0'
+		w := binary.LittleEndian.Uint32(b[at:]) ^ (0x30303000 | uint32(kind))
+		first, second := int(w>>8&0xff), int(w>>16&0xff)
+		if w&0xff00ff == cr<<16 && first <= 9 {
+			return first, at + 4
+		}
+		if w&0xff0000ff == cr<<24 && uint(first-1) < 9 && second <= 9 {
+			return 10*first + second, at + 5
+		}
+	}
+	return 0, 0
 }
 
 func shortHeader(b []byte, at int, kind byte) (n, next int) {
