@@ -251,6 +251,13 @@ func (m *Manager) Signal(db *keyspace.DB, key []byte) {
 	}
 }
 
+// SignalAll is [Manager.Signal] for every key that is waited for.
+func (m *Manager) SignalAll() {
+	for _, l := range m.lines {
+		m.markReady(l)
+	}
+}
+
 func (m *Manager) markReady(l *line) {
 	if !l.ready {
 		l.ready = true

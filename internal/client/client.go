@@ -28,6 +28,9 @@ const (
 	Running      // one of its requests is being run
 	Wrote        // its unsent output answers a write
 	UnixSocket   // it is connected by a Unix socket
+	Postponed    // its next request waits for a pause to end
+	NoEvict      // maxmemory-clients spares it
+	Tracking     // it is told when keys that it may have cached change
 	Unauthorized // it has yet to authenticate
 )
 

@@ -13,6 +13,9 @@ func (db *DB) AlreadyDue(at int64) bool {
 	return at <= db.Store.Now && !db.Store.IgnoreDeadlines && !db.Store.HideExpired
 }
 
+// keepsExpired reports whether only a write may delete what has expired.
+func (s *Store) keepsExpired() bool { return s.HideExpired || s.WritesPaused }
+
 func (db *DB) expire(e Entry) {
 	db.Store.Stats.ExpiredKeys++
 	db.Expel(e, ExpiredEvent, "expired")
@@ -33,7 +36,7 @@ func (db *DB) Expel(e Entry, class Class, name string) {
 // ExpireSome deletes up to budget keys and hash fields that are due, earliest
 // first, and reports whether there may be more. The databases take turns.
 func (s *Store) ExpireSome(budget int) bool {
-	if s.HideExpired || s.IgnoreDeadlines {
+	if s.keepsExpired() || s.IgnoreDeadlines {
 		return false
 	}
 	defer s.Effects.CommitLoosely()

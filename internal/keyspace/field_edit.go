@@ -57,7 +57,7 @@ func (edit *HashEdit) Find(name []byte) (f object.Field, live bool) {
 	if f = edit.hash.Find(name); !db.FieldExpired(&f) {
 		return f, f.Exists()
 	}
-	if !db.Store.HideExpired {
+	if !db.Store.keepsExpired() {
 		db.Writable(db.Inspect(edit.key))
 		edit.expire(&f, name)
 		f = edit.hash.Find(name)

@@ -37,7 +37,7 @@ func (db *DB) LiveField(key []byte, hash object.Hash, name []byte) (f object.Fie
 // ExpireFields deletes all the expired fields of the hash at key, unless that is
 // for a master to do, and reports whether the key went with them.
 func (db *DB) ExpireFields(key []byte, hash object.Hash) (gone bool) {
-	if s := db.Store; s.HideExpired || s.IgnoreDeadlines || !hash.HasDue(s.Now) {
+	if s := db.Store; s.keepsExpired() || s.IgnoreDeadlines || !hash.HasDue(s.Now) {
 		return false
 	}
 	_, gone = db.expireFields(db.Inspect(key), math.MaxInt)

@@ -14,7 +14,7 @@ func (db *DB) unlessExpired(e Entry) Entry {
 	if !e.Exists() || !db.Expired(e) {
 		return e
 	}
-	if !db.Store.HideExpired {
+	if !db.Store.keepsExpired() {
 		db.expire(e)
 	}
 	return Entry{}

@@ -31,9 +31,10 @@ type Store struct {
 	// MaxStringSize is the most that a command may grow a string to: proto-max-bulk-len.
 	MaxStringSize int
 
-	// HideExpired makes reads pass over expired keys without deleting them, on a
-	// replica or while writes are paused.
+	// HideExpired makes reads pass over expired keys without deleting them, on a replica.
 	HideExpired bool
+	// WritesPaused does the same during a pause, and stops eviction too.
+	WritesPaused bool
 	// IgnoreDeadlines makes every key count as live, while replaying a log or a master's stream.
 	IgnoreDeadlines bool
 	// NoTouch keeps lookups from recording an access.

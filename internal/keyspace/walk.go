@@ -47,7 +47,7 @@ func (db *DB) Random() Entry {
 	const maxHiddenTries = 100
 	for tries := 1; ; tries++ {
 		e := db.Store.EntryAt(db.keys.Random())
-		if !e.Exists() || db.StillLive(e) || db.Store.HideExpired && tries == maxHiddenTries {
+		if !e.Exists() || db.StillLive(e) || db.Store.keepsExpired() && tries == maxHiddenTries {
 			return e
 		}
 	}

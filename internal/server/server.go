@@ -27,6 +27,7 @@ import (
 	"goredis/internal/keyspace"
 	"goredis/internal/logging"
 	"goredis/internal/network"
+	"goredis/internal/pause"
 	"goredis/internal/persistence"
 	"goredis/internal/pubsub"
 	"goredis/internal/upkeep"
@@ -62,6 +63,7 @@ type Server struct {
 	clients     *client.Registry
 	blocking    *blocking.Manager
 	dispatcher  *dispatch.Dispatcher
+	pauser      *pause.Pauser
 	upkeep      *upkeep.Runner
 	network     *network.Network
 	persistence *persistence.Manager
@@ -103,6 +105,7 @@ func newServer(options Options) *Server {
 	s.store = keyspace.NewStore(object.NewEnv(dict.NewEnv(s.heap)), new(effects.Log))
 	s.blocking = blocking.New(s.loop, s.store, s.clients)
 	s.dispatcher = dispatch.New(s.loop, s.store, s.clients, s.blocking)
+	s.pauser = pause.New(s.loop, s.store, s.dispatcher, s.clients, s.blocking)
 	s.upkeep = upkeep.New(s.loop, s.dispatcher.BeginUpkeep)
 	s.network = network.New(s.loop, s.dispatcher, s.clients, s.store, s.upkeep, s.log)
 	return s
