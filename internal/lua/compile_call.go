@@ -44,20 +44,25 @@ func (c *compiler) dots(e ast.Expr) pusher {
 
 // A valueList is a list of expressions, of which the last may give many values.
 type valueList struct {
-	single []expression
+	single []operand
 	rest   pusher
 }
 
 func (c *compiler) valueList(list []ast.Expr) valueList {
 	if last := len(list) - 1; last >= 0 && isMultiple(list[last]) {
-		return valueList{c.expressions(list[:last]), c.multiple(list[last])}
+		return valueList{c.operandList(list[:last]), c.multiple(list[last])}
 	}
-	return valueList{single: c.expressions(list)}
+	return valueList{single: c.operandList(list)}
 }
 
 func (l *valueList) push(t *Thread) {
+	if t.top+len(l.single) > len(t.stack) {
+		t.extend(t.top + len(l.single))
+	}
 	for _, e := range l.single {
-		t.Push(e(t))
+		v := t.read(e.slot, e.eval)
+		t.stack[t.top] = v
+		t.top++
 	}
 	if l.rest != nil {
 		l.rest(t)
@@ -80,7 +85,7 @@ func (t *Thread) padTo(top int) {
 
 // A callSite is a compiled call.
 type callSite struct {
-	callee expression // or the receiver of a method
+	callee operand // or the receiver of a method
 	method *field
 	args   valueList
 	at     *site
@@ -89,17 +94,17 @@ type callSite struct {
 func (c *compiler) call(e *ast.FuncCallExpr) *callSite {
 	c.calls++
 	if e.Func != nil {
-		return &callSite{callee: c.expression(e.Func), args: c.valueList(e.Args), at: c.site(e, e.Func)}
+		return &callSite{callee: c.operand(e.Func), args: c.valueList(e.Args), at: c.site(e, e.Func)}
 	}
 	at := c.site(e)
 	at.operands = []origin{{"method", e.Method}}
 	method := &field{name: Name(e.Method), at: c.site(e, e.Receiver)}
-	return &callSite{callee: c.expression(e.Receiver), method: method, args: c.valueList(e.Args), at: at}
+	return &callSite{callee: c.operand(e.Receiver), method: method, args: c.valueList(e.Args), at: at}
 }
 
 // prepare pushes the arguments and returns what to call.
 func (s *callSite) prepare(t *Thread) Value {
-	fn := s.callee(t)
+	fn := t.read(s.callee.slot, s.callee.eval)
 	if s.method != nil {
 		t.Push(fn)
 		fn = s.method.of(t, fn)
@@ -119,9 +124,9 @@ func (c *compiler) callForOne(e *ast.FuncCallExpr) expression {
 func (c *compiler) returnStatement(s *ast.ReturnStmt) statement {
 	if len(s.Exprs) == 1 {
 		if !isMultiple(s.Exprs[0]) {
-			value := c.expression(s.Exprs[0])
+			value := c.operand(s.Exprs[0])
 			return func(t *Thread) flow {
-				t.result = value(t)
+				t.result = t.read(value.slot, value.eval)
 				return flowReturn
 			}
 		}

@@ -146,22 +146,12 @@ func (c *compiler) concatenation(e *ast.StringConcatOpExpr) expression {
 		operands, last = append(operands, e.Lhs), e.Rhs
 	}
 	operands = append(operands, last)
-	parts, at := c.expressions(operands), c.site(last, operands...)
+	parts, at := valueList{single: c.operandList(operands)}, c.site(last, operands...)
 	return func(t *Thread) Value {
 		first := t.top
-		for _, part := range parts {
-			t.Push(part(t))
-		}
+		parts.push(t)
 		return t.concat(at, first)
 	}
-}
-
-func (c *compiler) expressions(list []ast.Expr) []expression {
-	compiled := make([]expression, len(list))
-	for i, e := range list {
-		compiled[i] = c.expression(e)
-	}
-	return compiled
 }
 
 func (c *compiler) constructor(e *ast.TableExpr) expression {

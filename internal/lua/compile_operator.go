@@ -27,6 +27,14 @@ func (c *compiler) operand(e ast.Expr) operand {
 	return operand{-1, c.expression(e)}
 }
 
+func (c *compiler) operandList(list []ast.Expr) []operand {
+	compiled := make([]operand, len(list))
+	for i, e := range list {
+		compiled[i] = c.operand(e)
+	}
+	return compiled
+}
+
 // operands compiles two operands that are to be read in turn. Lua reads a local
 // on the left last, so in n + f() it sees what f did to n.
 func (c *compiler) operands(lhs, rhs ast.Expr) (left, right operand) {

@@ -163,7 +163,7 @@ func (c *compiler) multipleAssignment(s *ast.AssignStmt) statement {
 			continue
 		}
 		place, at := len(places.single), c.site(e, e.Object)
-		places.single = append(places.single, c.expression(e.Object), c.expression(e.Key))
+		places.single = append(places.single, c.operand(e.Object), c.operand(e.Key))
 		stores = append(stores, func(t *Thread) flow {
 			v := pop(t)
 			pushed := t.stack[t.top-i-len(places.single):]
@@ -200,6 +200,14 @@ func (c *compiler) ifStatement(s *ast.IfStmt) statement {
 		}
 		if s == nil && len(rest) > 0 {
 			otherwise = c.block(rest)
+		}
+	}
+	if only := branches[0]; len(branches) == 1 && otherwise == nil {
+		return func(t *Thread) flow {
+			if only.test(t) {
+				return only.body(t)
+			}
+			return flowNext
 		}
 	}
 	return func(t *Thread) flow {

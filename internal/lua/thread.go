@@ -169,7 +169,11 @@ func (t *Thread) callLua(from *site, f *Function, at int) Value {
 		}
 		t.step(from)
 		t.function = f
-		t.enter(p, at)
+		if given := t.top - at; given >= p.params && !p.variadic && at+p.slots <= len(t.stack) {
+			t.base, t.top = at, at+p.slots
+		} else {
+			t.enter(p, at)
+		}
 		flow := p.body(t)
 		if flow != flowTailCall {
 			t.base, t.function, t.nesting = base, caller, nesting
