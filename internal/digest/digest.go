@@ -92,7 +92,7 @@ func (d *Digest) mixValue(o object.Object) {
 	case object.SortedSetType:
 		for member, score := range (object.SortedSet{Object: o}).All() {
 			var pair Digest
-			pair.mix(member, number.AppendFloat(nil, score))
+			pair.mix(member, number.AppendShortFloat(nil, score))
 			d.add(pair[:])
 		}
 	case object.HashType:

@@ -21,6 +21,12 @@ func AppendFloat(dst []byte, f float64) []byte {
 	if v, whole := WholeFloat(f); whole && v != 0 {
 		return AppendInt(dst, v)
 	}
+	return AppendShortFloat(dst, f)
+}
+
+// AppendShortFloat is [AppendFloat], except that a whole number may get an
+// exponent too: "5e+9". (C: fpconv_dtoa.)
+func AppendShortFloat(dst []byte, f float64) []byte {
 	if math.IsNaN(f) {
 		return append(dst, "nan"...)
 	}

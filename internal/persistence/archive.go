@@ -126,7 +126,12 @@ func (a *archive) discardDump(name string) error { return a.files.Remove(disk.Te
 // publishDump puts the temporary file in place. logged says that the log was
 // being kept when the snapshot began. It must have been synced since, or a loss
 // of power could leave it behind a dump that is noted as older.
-func (a *archive) publishDump(name string, logged bool) error {
+func (a *archive) publishDump(name string, logged bool) (err error) {
+	defer func() {
+		if err != nil {
+			_ = a.discardDump(name) // it only takes up space
+		}
+	}()
 	path := a.path(name)
 	fresh, err := a.fingerprint(disk.TempPath(path))
 	if err != nil {

@@ -163,17 +163,12 @@ func (m *Manager) settleLog() error {
 // finishLog is settleLog that first gives the log a base, if it lacks one.
 func (m *Manager) finishLog() error {
 	err := m.settleLog()
-	if m.logState == logOff || m.logState == logLive {
+	if !m.logLacksBase() {
 		return err
 	}
-	if m.Saving() {
-		m.stopFileJob(errStopping)
-	}
+	m.cancelAll(errors.New("the append-only file needs its base first")) // a stalled replica must not hold this up
+	m.startRewrite()
 	m.drive(func() bool { return m.fileJob == nil })
-	if m.logState != logLive {
-		m.startRewrite()
-		m.drive(func() bool { return m.fileJob == nil })
-	}
 	if m.logState != logLive {
 		return errors.New("the append-only file has no base")
 	}

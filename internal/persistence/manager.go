@@ -216,10 +216,8 @@ func (m *Manager) drive(ready func() bool) {
 }
 
 func (m *Manager) step() (more bool) {
-	if m.load != nil {
-		return m.stepLoad()
-	}
-	return m.stepSnapshots()
+	more = m.load != nil && m.stepLoad()
+	return m.stepSnapshots() || more
 }
 
 // tick starts whatever has come due.
@@ -289,10 +287,9 @@ func (m *Manager) Shutdown(save, noSave bool) error {
 // Close abandons what is under way and releases the files, once the loop has stopped.
 func (m *Manager) Close() error {
 	m.stopped = true
-	m.CancelLoad(errStopping)
-	m.cancelFileJob(errStopping)
-	m.cancelSnapshots(errStopping)
-	m.await(func() bool { return m.fileJob == nil })
+	if m.cancelAll(errStopping); m.walking != nil {
+		m.walking.walk.Drop()
+	}
 	m.stopLog()
 	m.await(func() bool { return m.outstanding == 0 })
 	if m.archive != nil {

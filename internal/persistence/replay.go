@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 
 	"goredis/internal/aof"
 	"goredis/internal/client"
@@ -12,6 +13,7 @@ import (
 	"goredis/internal/disk"
 	"goredis/internal/dispatch"
 	"goredis/internal/effects"
+	"goredis/internal/keyspace"
 	"goredis/internal/rdb"
 	"goredis/internal/resp"
 )
@@ -22,9 +24,11 @@ var errOpenTransaction = errors.New("the file ends in the middle of a transactio
 func (l *load) replayLog(paths []string) error {
 	m := l.manager
 	store := m.Store
-	muted, ignoring, stats := store.Effects.Muted, store.IgnoreDeadlines, store.Stats
-	store.Effects.Muted, store.IgnoreDeadlines = effects.Everyone, true
-	defer func() { store.Effects.Muted, store.IgnoreDeadlines, store.Stats = muted, ignoring, stats }()
+	defer override(&store.Effects.Muted, effects.Everyone)()
+	defer override(&store.IgnoreDeadlines, true)()
+	defer override(&store.Stats, keyspace.Stats{})()
+	// proto-max-bulk-len may have been higher when the commands first ran.
+	defer override(&store.MaxStringSize, max(store.MaxStringSize, math.MaxUint32))()
 
 	// A crash during a rewrite can leave empty increments after the one in use.
 	last := 0
@@ -41,6 +45,12 @@ func (l *load) replayLog(paths []string) error {
 		}
 	}
 	return nil
+}
+
+func override[T any](variable *T, value T) (restore func()) {
+	old := *variable
+	*variable = value
+	return func() { *variable = old }
 }
 
 // replayFile loads one file. The first may begin with a snapshot, and the last may have a bad tail.

@@ -13,7 +13,8 @@ const (
 	// Each attempt at a rewrite adds an increment, so those that are not urgent back off far.
 	maxRewriteDelay = time.Hour
 
-	errRewriting = resp.Error("ERR Background append only file rewriting already in progress")
+	errCannotRewrite = resp.Error("ERR Can't execute an AOF background rewriting. Please check the server logs for more information.")
+	errRewriting     = resp.Error("ERR Background append only file rewriting already in progress")
 )
 
 type rewrites struct {
@@ -42,6 +43,9 @@ func (m *Manager) Rewrite(inTransaction bool) (started bool, err error) {
 	m.followDir()
 	if m.Rewriting() {
 		return false, errRewriting
+	}
+	if m.writeFailing {
+		return false, errCannotRewrite
 	}
 	if m.rewrites.scheduled = true; m.fileJob != nil || inTransaction {
 		return false, nil

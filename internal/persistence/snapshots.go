@@ -63,15 +63,17 @@ func (s *Snapshot) Cancel(reason error) {
 // SnapshotRunning reports whether a snapshot is walking the keys, during which they must not be relocated.
 func (m *Manager) SnapshotRunning() bool { return m.walking != nil }
 
-func (m *Manager) cancelSnapshots(reason error) {
+// cancelAll cancels every load, file job and snapshot.
+func (m *Manager) cancelAll(reason error) {
+	m.CancelLoad(reason)
+	m.cancelFileJob(reason)
 	for len(m.waiting) > 0 {
 		m.waiting[0].Cancel(reason)
 	}
-	if s := m.walking; s != nil {
-		s.Cancel(reason)
-		s.walk.Drop()
-		m.walking = nil
+	if m.walking != nil {
+		m.walking.Cancel(reason)
 	}
+	m.await(func() bool { return m.fileJob == nil })
 }
 
 func (m *Manager) stepSnapshots() (more bool) {
@@ -98,13 +100,14 @@ func (m *Manager) beginSnapshotNow() {
 	for i := 0; i < maxSteps && m.walking != nil && m.walking.aborted; i++ {
 		m.stepSnapshots()
 	}
-	if m.walking == nil && m.load == nil {
+	if m.walking == nil {
 		m.beginSnapshot()
 	}
 }
 
 func (m *Manager) beginSnapshot() (began bool) {
-	if len(m.waiting) == 0 {
+	// The tables that a load is filling would miss the new stamp.
+	if len(m.waiting) == 0 || m.load != nil {
 		return false
 	}
 	s := m.waiting[0]
