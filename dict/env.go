@@ -13,6 +13,8 @@ import (
 type Env struct {
 	Heap   *zmalloc.Heap
 	Random *rand.Rand
+	// MemoryLimit, if not 0, is a use of the heap that a table avoids passing by growing.
+	MemoryLimit int
 
 	secret     maphash.Seed
 	seed       uint64

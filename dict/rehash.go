@@ -42,7 +42,9 @@ func (h *header) isSparse() bool {
 func (d Dict) maintain() {
 	switch h := d.h; {
 	case !d.Rehashing():
-		d.resize(h.length + 1)
+		if !d.shouldPutOffGrowing() {
+			d.resize(h.length + 1)
+		}
 	case h.tables[0].size < bigTableSize:
 		d.Rehash(max(1, h.tables[0].size/h.tables[1].size)) // a shrink must outrun the removals
 	case d.env.Random.Uint32()%changesPerBatch == 0:

@@ -24,6 +24,7 @@ type Watch struct {
 	value    Object // a cell of the watch's own, linked to the same body
 	observer Observer
 	orphaned bool // the body belongs to the watch
+	size     int  // of an orphaned body, roughly
 }
 
 // Watch starts reporting the value's changes. The value must have a body that
@@ -43,6 +44,7 @@ func (w *Watch) Value() Object { return w.value }
 // Close ends the watch.
 func (w *Watch) Close() {
 	if w.orphaned {
+		w.value.env.orphaned -= w.size
 		w.value.Discard()
 		return
 	}
@@ -70,10 +72,15 @@ func (o Object) bequeath() bool {
 	w := o.watch()
 	if w != nil {
 		w.unlist()
-		w.orphaned = true
+		const samples = 16
+		w.orphaned, w.size = true, o.Footprint(samples).Total()
+		o.env.orphaned += w.size
 	}
 	return w != nil
 }
+
+// Orphaned estimates the bytes of the discarded values that watches are keeping.
+func (e *Env) Orphaned() int { return e.orphaned }
 
 // follow keeps a watch on a value that is getting a new body.
 func (o Object) follow(body zmalloc.Ptr) {

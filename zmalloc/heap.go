@@ -1,8 +1,12 @@
 package zmalloc
 
+import "iter"
+
 // Heap owns a set of mappings and hands out blocks from them.
 // It is not safe for concurrent use.
 type Heap struct {
+	Relocations Relocations
+
 	classes  [classCount]class
 	pools    [len(slabShifts)]slabPool
 	large    largeBlocks
@@ -10,6 +14,14 @@ type Heap struct {
 	used     int
 	slabUsed int // the part of used that is in slabs
 	guard    guard
+}
+
+// Relocations counts the outcomes of [Heap.Relocate].
+type Relocations struct{ Moved, Left int64 }
+
+// Since returns the counts that have been added to earlier ones.
+func (r Relocations) Since(earlier Relocations) Relocations {
+	return Relocations{r.Moved - earlier.Moved, r.Left - earlier.Left}
 }
 
 // New returns an empty heap.
@@ -153,8 +165,10 @@ func (h *Heap) resize(p Ptr, oldSize, newSize int, zeroed bool) Ptr {
 // checked build every block moves, so that a link left behind shows at once.
 func (h *Heap) Relocate(p Ptr, n int) Ptr {
 	if !Checked && (n > maxSlabBlockSize || !h.classes[classOf(n)].isSparse(p)) {
+		h.Relocations.Left++
 		return p
 	}
+	h.Relocations.Moved++
 	moved := h.Alloc(n)
 	copy(moved.Bytes(n), p.Bytes(n))
 	h.Free(p, n)
@@ -170,7 +184,7 @@ func (h *Heap) Trim(keep int) bool {
 		}
 	}
 	if h.retained() <= keep {
-		return false
+		return keep == 0 && h.trimTails()
 	}
 	if h.large.trim() {
 		return true
@@ -181,6 +195,13 @@ func (h *Heap) Trim(keep int) bool {
 		}
 	}
 	return false
+}
+
+func (h *Heap) trimTails() (trimmed bool) {
+	for i := range h.pools {
+		trimmed = h.pools[i].trimTail() || trimmed
+	}
+	return trimmed
 }
 
 func (h *Heap) retained() int {
@@ -194,7 +215,7 @@ func (h *Heap) retained() int {
 // CanAllocate reports whether a job that allocates about n bytes can be started
 // safely. It is nearly free unless n is many megabytes or memory has run out.
 func (h *Heap) CanAllocate(n int) bool {
-	return h.system.reserve != 0 && n <= reserveSize/8 || h.system.probe(n)
+	return n < h.system.credit || h.system.probe(n, h.used)
 }
 
 // Used returns the total size of the live blocks.
@@ -217,4 +238,21 @@ func (h *Heap) Stats() Stats {
 		}
 	}
 	return Stats{Used: h.used, Fragmented: carved - h.slabUsed, Retained: h.retained(), Mapped: h.system.mapped}
+}
+
+// Class describes a size class.
+type Class struct {
+	BlockSize, SlabSize int
+	Blocks              int // in its slabs, live or free
+}
+
+// Classes iterates over the size classes that have a slab, smallest first.
+func (h *Heap) Classes() iter.Seq[Class] {
+	return func(yield func(Class) bool) {
+		for i := range h.classes {
+			if c := &h.classes[i]; c.blocks > 0 && !yield(Class{c.size, 1 << c.shift, c.blocks}) {
+				return
+			}
+		}
+	}
 }

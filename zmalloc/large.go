@@ -69,7 +69,7 @@ func (l *largeBlocks) resize(p Ptr, size int) Ptr {
 	size = wholePages(size)
 	resized := remap(p, l.live[p], size)
 	if resized != 0 {
-		l.system.mapped += size - l.live[p]
+		l.system.grow(size - l.live[p])
 		delete(l.live, p)
 		l.live[resized] = size
 	}

@@ -50,6 +50,7 @@ type slabPool struct {
 	idle      Ptr // records of empty slabs that are still resident
 	idleCount int
 	growth    int // bytes taken from the system since the last trim
+	tail      Ptr // the end of the newest slab, if a huge page may reach past it
 }
 
 func (p *slabPool) slabsPerSegment() int { return segmentSize >> p.shift }
@@ -104,6 +105,9 @@ func (p *slabPool) takeUnused() *slab {
 	index := word*64 + bits.TrailingZeros64(seg.unused[word])
 	seg.unused[word] &= seg.unused[word] - 1
 	seg.unusedCount--
+	if seg.huge {
+		p.tail = seg.base.Add((index + 1) << p.shift)
+	}
 	return At[slab](seg.base.Add(index * recordSize))
 }
 
@@ -135,6 +139,32 @@ func (p *slabPool) trim() bool {
 	return true
 }
 
+// trimTail returns the rest of the newest huge page, which the kernel supplied
+// whole. It reports whether there was one.
+func (p *slabPool) trimTail() bool {
+	tail, seg := p.tail, p.byBase[(p.tail-1)&^(segmentSize-1)]
+	if p.tail = 0; seg == nil {
+		return false
+	}
+	seg.avoidHugePages()
+	end := tail
+	for end%hugePageSize != 0 && seg.isUnused(int(end-seg.base)>>p.shift) {
+		end = end.Add(1 << p.shift)
+	}
+	discard(tail, int(end-tail))
+	return true
+}
+
+func (s *segment) isUnused(index int) bool { return s.unused[index/64]&(1<<(index%64)) != 0 }
+
+// avoidHugePages precedes making a hole, which the kernel would otherwise in time fill again.
+func (s *segment) avoidHugePages() {
+	if s.huge {
+		s.huge = false
+		adviseHugePages(s.base, segmentSize, false)
+	}
+}
+
 func (p *slabPool) release(base Ptr, index int) {
 	seg := p.byBase[base]
 	seg.markUnused(index)
@@ -144,11 +174,7 @@ func (p *slabPool) release(base Ptr, index int) {
 		p.segments = slices.DeleteFunc(p.segments, func(s *segment) bool { return s == seg })
 		return
 	}
-	if seg.huge {
-		// Otherwise the kernel would in time fill the hole again.
-		seg.huge = false
-		adviseHugePages(base, segmentSize, false)
-	}
+	seg.avoidHugePages()
 	if index == 0 {
 		const recordPages = 64 << 10 // the records, rounded up to any page size
 		discard(base.Add(recordPages), 1<<p.shift-recordPages)

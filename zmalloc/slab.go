@@ -103,5 +103,5 @@ func (c *class) retireIfEmpty() {
 // current slab and then other partial ones, so one pass packs the class.
 func (c *class) isSparse(p Ptr) bool {
 	s := recordOf(p, c.shift)
-	return s != c.current && s.live < s.capacity-s.capacity/8
+	return s != c.current && s.live < s.capacity-s.capacity/16
 }

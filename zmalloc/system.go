@@ -6,14 +6,24 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// reserveSize covers a new segment in every pool, with room to align one.
-const reserveSize = 8 * segmentSize
+const (
+	// reserveSize covers a new segment in every pool, with room to align one.
+	reserveSize = 8 * segmentSize
+	// runtimeRoom is left unmapped for Go's heap and threads, where a refusal is fatal.
+	runtimeRoom = 128 << 20
+	// creditStep is how much may be mapped between two probes.
+	creditStep = 2 * segmentSize
+	// reuseMargin is what must be freed after a refusal before jobs may use it again.
+	reuseMargin = 1 << 20
+)
 
 // system is a heap's dealings with the operating system.
 type system struct {
 	mapped  int
-	reserve Ptr    // mapped and never touched; nil before the first probe and once spent
-	reclaim func() // unmaps all that the heap retains
+	credit  int                        // what may be mapped before the system is asked again
+	refused struct{ mapped, used int } // the heap when the system last had no room
+	reserve Ptr                        // mapped and never touched; nil before the first probe and once spent
+	reclaim func()                     // unmaps all that the heap retains
 }
 
 func tryMap(size int) (Ptr, error) {
@@ -39,8 +49,13 @@ func (s *system) mustMap(size int) Ptr {
 			panic(fmt.Sprintf("zmalloc: out of memory mapping %d bytes, with the reserve spent: %v", size, err))
 		}
 	}
-	s.mapped += size
+	s.grow(size)
 	return p
+}
+
+func (s *system) grow(size int) {
+	s.mapped += size
+	s.credit -= max(size, 0)
 }
 
 // mapAligned maps size bytes at a multiple of size.
@@ -61,17 +76,26 @@ func (s *system) unmap(p Ptr, size int) {
 func (s *system) dropReserve() {
 	if s.reserve != 0 {
 		unmap(s.reserve, reserveSize)
-		s.reserve = 0
+		s.reserve, s.credit = 0, 0
 	}
 }
 
-// probe renews the reserve, and asks whether n bytes can be had besides.
-func (s *system) probe(n int) bool {
-	if s.hasRoom(n) {
+// probe renews the reserve, and asks whether n bytes can be had besides: from
+// the system or else, going by used, from what was freed since it refused.
+func (s *system) probe(n, used int) bool {
+	if s.reserve != 0 && s.mapped <= s.refused.mapped && n < creditStep && used+n+reuseMargin <= s.refused.used {
 		return true
 	}
-	s.reclaim()
-	return s.hasRoom(n)
+	if !s.hasRoom(n) {
+		if s.reclaim(); !s.hasRoom(n) {
+			if n < creditStep && s.mapped != s.refused.mapped {
+				s.refused.mapped, s.refused.used = s.mapped, used
+			}
+			return false
+		}
+	}
+	s.credit, s.refused.used = n+creditStep, 0
+	return true
 }
 
 func (s *system) hasRoom(n int) bool {
@@ -82,7 +106,7 @@ func (s *system) hasRoom(n int) bool {
 		}
 		s.reserve = p
 	}
-	size := wholePages(max(n, 1))
+	size := wholePages(n + creditStep + runtimeRoom)
 	p, err := tryMap(size)
 	if err == nil {
 		unmap(p, size)

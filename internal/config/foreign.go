@@ -58,7 +58,7 @@ func (r *Registry) declareInertOfRedis() {
 		"lazyfree-lazy-user-del", "lazyfree-lazy-user-flush")
 	r.Bool("replica-lazy-flush", new(false)).Alias("slave-lazy-flush")
 	r.inertInts(map[string]int{
-		"hz": 10, "active-expire-effort": 1, "lookahead": 16, "maxmemory-eviction-tenacity": 10,
+		"hz": 10, "active-expire-effort": 1, "lookahead": 16,
 		"active-defrag-cycle-min": 1, "active-defrag-cycle-max": 25, "active-defrag-max-scan-fields": 1000,
 		"active-defrag-threshold-upper": 100,
 	})

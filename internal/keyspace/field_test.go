@@ -86,7 +86,7 @@ func changeFields(s *Store, rng *rand.Rand, models []fieldModel) {
 		s.Swap(s.DBs[0], s.DBs[1])
 		models[0], models[1] = models[1], models[0]
 	case choice < 8:
-		db.RelocateSome(0, 1000, func(e Entry) { e.Value().RelocateSome(0, 1000) })
+		db.RelocateSome(0, 1000, func(e Entry, _ bool) { e.Value().RelocateSome(0, 1000) })
 	case choice < 12 && e.Exists():
 		db.Remove(e)
 		delete(model, key)

@@ -57,7 +57,7 @@ func TestAgainstMap(t *testing.T) {
 			db.Remove(e)
 			delete(model, key)
 		case choice == 6:
-			db.RelocateSome(random.Uint64N(2)*random.Uint64(), 10, func(e keyspace.Entry) { e.Value().RelocateSome(0, 1) })
+			db.RelocateSome(random.Uint64N(2)*random.Uint64(), 10, func(e keyspace.Entry, _ bool) { e.Value().RelocateSome(0, 1) })
 		default:
 			store.Now++
 			for key, v := range model {

@@ -5,7 +5,7 @@ import "goredis/zmalloc"
 // RelocateSome defragments about budget entries from cursor on, and returns the
 // next cursor, or 0 at the end. visit gets each entry at its new place, to see
 // to its value. No snapshot may be running.
-func (db *DB) RelocateSome(cursor uint64, budget int, visit func(e Entry)) uint64 {
+func (db *DB) RelocateSome(cursor uint64, budget int, visit func(e Entry, moved bool)) uint64 {
 	if cursor == 0 {
 		db.deadlines.Relocate(db.heap)
 		db.relocateIndex()
@@ -17,7 +17,7 @@ func (db *DB) RelocateSome(cursor uint64, budget int, visit func(e Entry)) uint6
 			db.deadlines.Moved(e.record())
 		}
 		db.relocateIndexNode(e)
-		visit(e)
+		visit(e, e.node != node)
 		return e.node
 	})
 }

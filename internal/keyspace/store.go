@@ -52,6 +52,7 @@ type Store struct {
 	Ahead        Lookahead
 	change       Change
 	doomedTables []*Table
+	heldTables   int // the sum of the tables' held
 	nextToExpire int // the database whose turn it is
 	found        []zmalloc.Ptr
 	hashEdit     HashEdit
@@ -64,6 +65,8 @@ type Stats struct {
 	ExpiredKeys  int64
 	// ExpiredFields counts hash fields, and ActivelyExpiredFields those of them that no command touched.
 	ExpiredFields, ActivelyExpiredFields int64
+	// FreedLater counts the values and flushed keys that were freed in slices.
+	FreedLater int64
 }
 
 // DB is a numbered database. Its table changes when it is flushed or swapped.
@@ -75,10 +78,12 @@ type DB struct {
 
 // Table is a set of keys.
 type Table struct {
-	heap      *zmalloc.Heap
-	keys      dict.Dict
-	deadlines deadline.Queue
-	fields    fieldIndex
+	heap       *zmalloc.Heap
+	keys       dict.Dict
+	deadlines  deadline.Queue
+	fields     fieldIndex
+	held       int // its size, roughly, while a snapshot keeps it after a flush
+	doomedKeys int // its length when it was discarded
 }
 
 // NewStore returns a store with no databases yet.

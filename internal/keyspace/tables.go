@@ -43,7 +43,10 @@ func (db *DB) Install(t *Table) {
 	s.announce(Replacement{DB: db, Old: old})
 	if s.saver == nil || !s.saver.TakeTable(old) {
 		s.DiscardTable(old)
+		return
 	}
+	old.held = s.estimateSize(old)
+	s.heldTables += old.held
 }
 
 // Swap exchanges the keys of two databases.
@@ -59,9 +62,12 @@ func (s *Store) Swap(a, b *DB) {
 
 // DiscardTable frees a table that belongs to no database, leaving most of a big one to [Store.Reclaim].
 func (s *Store) DiscardTable(t *Table) {
+	s.heldTables -= t.held
+	keys := t.Len()
 	t.deadlines.Free(t.heap)
 	if !s.freeSome(t, freeAtOnce) {
 		s.doomedTables = append(s.doomedTables, t)
+		t.doomedKeys = keys
 	}
 }
 
@@ -88,9 +94,11 @@ func (s *Store) Reclaiming() bool { return len(s.doomedTables)+s.Env.Doomed() > 
 // Reclaim frees about budget elements of deleted values and flushed tables, and
 // reports whether any remain.
 func (s *Store) Reclaim(budget int) bool {
-	if s.Env.Doomed() > 0 {
+	if doomed := s.Env.Doomed(); doomed > 0 {
 		s.Env.Reclaim(budget)
+		s.Stats.FreedLater += int64(doomed - s.Env.Doomed())
 	} else if last := len(s.doomedTables) - 1; last >= 0 && s.freeSome(s.doomedTables[last], budget/8) {
+		s.Stats.FreedLater += int64(s.doomedTables[last].doomedKeys)
 		s.doomedTables = s.doomedTables[:last]
 	}
 	return s.Reclaiming()

@@ -131,7 +131,6 @@ func (db *DB) DeleteEmptied(key []byte) {
 func (db *DB) Rename(e Entry, to *DB, key []byte) Entry {
 	db.unindexFields(db.Writable(e))
 	renamed := to.Update(key, Entry{}, e.Value().Cell(len(key)), e.Deadline())
-	renamed.setMeta(renamed.meta()&^accessMask | e.meta()&accessMask)
 	db.keys.Unlink(e.node)
 	db.freeEntry(e)
 	return renamed

@@ -134,9 +134,7 @@ func (r imageReader) Key(d *rdb.Decoder, key *rdb.KeyInfo) error {
 		return nil
 	}
 	e := r.selected.Add(key.Name, value, deadline)
-	if key.IdleSeconds != rdb.Absent {
-		r.store.SetIdleSeconds(e, key.IdleSeconds)
-	}
+	r.store.RestoreAccess(e, key.IdleSeconds, int64(key.Frequency))
 	m.keysLoaded++
 	return r.load.delay()
 }

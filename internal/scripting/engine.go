@@ -81,6 +81,9 @@ func (e *Engine) Stage(sources [][]byte) (install func(), err error) {
 	return func() { e.Libraries = libraries }, nil
 }
 
+// Memory returns the size of the cached scripts, and of the libraries.
+func (e *Engine) Memory() (cached, functions int) { return e.Scripts.bytes, e.Libraries.bytes }
+
 // AddInfo contributes the engine's fields to INFO.
 func (e *Engine) AddInfo(registry *info.Registry) {
 	registry.Add("Memory", func(w *info.Writer) {

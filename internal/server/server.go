@@ -20,12 +20,15 @@ import (
 	"goredis/internal/commands/connection"
 	"goredis/internal/commands/transactions"
 	"goredis/internal/config"
+	"goredis/internal/defrag"
 	"goredis/internal/disk"
 	"goredis/internal/dispatch"
 	"goredis/internal/effects"
+	"goredis/internal/evict"
 	"goredis/internal/info"
 	"goredis/internal/keyspace"
 	"goredis/internal/logging"
+	"goredis/internal/memory"
 	"goredis/internal/network"
 	"goredis/internal/pause"
 	"goredis/internal/persistence"
@@ -71,6 +74,10 @@ type Server struct {
 	handshake   connection.Handshake
 	watches     *transactions.Watches
 	hub         *pubsub.Hub
+
+	evictor      *evict.Evictor
+	defragmenter *defrag.Defragmenter
+	memory       *memory.Accountant
 
 	// The steps of a server's life, each list in the order of wiring.
 	onConfigured []func() error                      // before sockets are opened and the loop runs

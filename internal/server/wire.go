@@ -19,6 +19,7 @@ func (s *Server) wire() {
 	s.wireKeyspace()
 	s.wireNetwork()
 	s.wireInfo()
+	s.wireMemory()
 	s.wireDataCommands()
 	s.wireTransactions()
 	s.wireMessaging()

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"runtime/metrics"
 	"strconv"
 	"time"
 
@@ -24,7 +23,6 @@ func (s *Server) wireInfo() {
 	runID := hex.EncodeToString(id[:])
 	s.info.Add("Server", func(w *info.Writer) { s.writeServerInfo(w, runID) })
 	s.info.Add("Clients", s.writeClientsInfo)
-	s.info.Add("Memory", s.writeMemoryInfo)
 	s.info.Add("Stats", s.writeStatsInfo)
 	s.info.Add("Commandstats", s.writeCommandStats)
 	s.info.Add("Keyspace", s.writeKeyspaceInfo)
@@ -62,15 +60,6 @@ func (s *Server) writeClientsInfo(w *info.Writer) {
 	w.Field("clients_in_timeout_table", blocked.WithTimeout)
 	w.Field("total_blocking_keys", blocked.Keys)
 	w.Field("total_blocking_keys_on_nokey", blocked.KeysWakingOnLoss)
-}
-
-func (s *Server) writeMemoryInfo(w *info.Writer) {
-	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/heap/allocs:objects"}}
-	metrics.Read(samples)
-	w.Bytes("used_memory", s.heap.Used())
-	w.Field("lazyfree_pending_objects", s.store.Doomed())
-	w.Field("go_heap_bytes", samples[0].Value.Uint64())
-	w.Field("go_allocations", samples[1].Value.Uint64())
 }
 
 func (s *Server) writeStatsInfo(w *info.Writer) {

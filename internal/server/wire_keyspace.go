@@ -12,10 +12,6 @@ import (
 const (
 	expiriesPerStep = 64
 	bucketsPerStep  = 512
-	freesPerStep    = 1024
-
-	// So much freed memory is kept for reuse while commands are arriving.
-	retainedWhileBusy = 8 << 20
 )
 
 func (s *Server) wireKeyspace() {
@@ -47,15 +43,6 @@ func (s *Server) wireKeyspace() {
 	})
 	s.upkeep.Add(func() bool { return s.store.Env.SweepStreams(s.store.Now, expiriesPerStep) })
 	s.upkeep.Add(func() bool { return activeRehashing && s.store.Rehash(bucketsPerStep) })
-
-	var commandsAtLastTrim int64
-	s.upkeep.Add(func() bool {
-		keep := 0
-		if commands := s.dispatcher.Stats.Commands; commands != commandsAtLastTrim || s.persistence.Loading() {
-			keep, commandsAtLastTrim = retainedWhileBusy, commands
-		}
-		return s.store.Reclaim(freesPerStep) || s.heap.Trim(keep)
-	})
 }
 
 func (s *Server) declareLimits() {

@@ -14,6 +14,7 @@ func (s *Server) wireScripting() {
 	s.settings.Int("busy-reply-threshold", &engine.BusyMillis, 0, math.MaxInt).Alias("lua-time-limit")
 	s.settings.Bytes("lua-memory-limit", &engine.MemoryLimit, 0, math.MaxInt)
 	engine.AddInfo(s.info)
+	s.memory.Scripts = engine.Memory
 	s.persistence.Functions = engine
 	s.dispatcher.Table.Add(scripts.Family(engine))
 	s.debug.Add(scripts.AllowAllCommands(engine))

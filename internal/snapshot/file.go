@@ -101,6 +101,12 @@ func (f *file) openRecord(s *section, e keyspace.Entry, typ rdb.Type) {
 	if at := e.Deadline(); at != keyspace.NoDeadline {
 		s.Deadline(at)
 	}
+	switch f.store.Tracking {
+	case keyspace.TrackUse, keyspace.TrackChange:
+		s.Idle(f.store.IdleSeconds(e))
+	case keyspace.TrackFrequency:
+		s.Frequency(f.store.Frequency(e))
+	}
 	s.Byte(byte(typ))
 	s.String(e.Key())
 	f.out.needed = max(f.out.needed, typ.Version())

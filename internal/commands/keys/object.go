@@ -19,10 +19,16 @@ var objectCommand = command.Spec{
 			return c.Reply.Int(1)
 		}),
 		property("idletime", "Returns the seconds since a key was last used.", func(c *command.Call, e keyspace.Entry) error {
+			if c.DB.Store.Tracking == keyspace.TrackFrequency {
+				return resp.Error("ERR An LFU maxmemory policy is selected, idle time not tracked." + policyNote)
+			}
 			return c.Reply.Int64(c.DB.Store.IdleSeconds(e))
 		}),
-		property("freq", "Returns a key's logarithmic count of uses.", func(*command.Call, keyspace.Entry) error {
-			return resp.Error("ERR An LFU maxmemory policy is not selected, access frequency not tracked." + policyNote)
+		property("freq", "Returns a key's logarithmic count of uses.", func(c *command.Call, e keyspace.Entry) error {
+			if c.DB.Store.Tracking != keyspace.TrackFrequency {
+				return resp.Error("ERR An LFU maxmemory policy is not selected, access frequency not tracked." + policyNote)
+			}
+			return c.Reply.Int(int(c.DB.Store.Frequency(e)))
 		}),
 	},
 }

@@ -142,10 +142,8 @@ func restore(c *command.Call) error {
 		c.DB.Remove(old)
 	}
 	e := c.DB.Update(key, keyspace.Entry{}, value, at)
-	if options.idle != rdb.Absent {
-		c.DB.Store.SetIdleSeconds(e, options.idle)
-	}
 	c.DB.Changed(key, keyspace.GenericEvent, "restore")
+	c.DB.Store.RestoreAccess(e, options.idle, options.frequency)
 	if old.Exists() {
 		c.DB.NotifyOverwrite(key, oldType, value.Type())
 	}

@@ -1,0 +1,86 @@
+package memory
+
+import (
+	"runtime/debug"
+	"time"
+
+	"goredis/internal/keyspace"
+)
+
+// ReleasePeriod is how often [Releaser.Tick] is to be called.
+const ReleasePeriod = 500 * time.Millisecond
+
+const (
+	freesPerStep = 1024
+	// retainedWhileBusy is how much freed memory is kept for reuse while the heap is changing.
+	retainedWhileBusy = 4 << 20
+
+	// Go's heap is at rest when it has allocated less than quietBytes in a period,
+	// and is then collected if that should win worthCollecting.
+	quietBytes      = 256 << 10
+	worthCollecting = 1 << 20
+)
+
+// Releaser frees deleted values, and gives free memory back to the system.
+type Releaser struct {
+	store       *keyspace.Store
+	ownsProcess bool
+
+	usedAtTick int
+	atRest     bool
+	goAtTick   goHeap
+	collected  bool // by the last tick
+	goFloor    int  // what Go's heap held after that
+}
+
+// NewReleaser returns a releaser. Unless the server owns the process, it leaves Go's collector alone.
+func NewReleaser(store *keyspace.Store, ownsProcess bool) *Releaser {
+	return &Releaser{store: store, ownsProcess: ownsProcess}
+}
+
+// Step does a few tens of microseconds of work, and reports whether there is more.
+func (r *Releaser) Step() bool {
+	heap, keep := r.store.Env.Heap, retainedWhileBusy
+	if r.atRest && heap.Used() == r.usedAtTick {
+		keep = 0
+	}
+	return r.store.Reclaim(freesPerStep) || heap.Trim(keep)
+}
+
+// Tick notices when either heap has come to rest.
+func (r *Releaser) Tick() {
+	used := r.store.Env.Heap.Used()
+	r.atRest, r.usedAtTick = used == r.usedAtTick, used
+	if r.ownsProcess {
+		r.collectAtRest()
+	}
+}
+
+// collectAtRest clears up after a burst of traffic. Commands allocate so little
+// that Go would otherwise keep the burst's buffers for minutes.
+func (r *Releaser) collectAtRest() {
+	now := readGoHeap()
+	held, quiet := now.objects+now.free, now.allocated-r.goAtTick.allocated < quietBytes
+	if r.goAtTick = now; r.collected || held < r.goFloor {
+		r.goFloor, r.collected = held, false
+	}
+	if quiet && held-r.goFloor > max(worthCollecting, r.goFloor/4) {
+		r.collected = true
+		go collect()
+	}
+}
+
+// collect runs twice, as what a sync.Pool holds outlives one collection.
+func collect() {
+	debug.FreeOSMemory()
+	debug.FreeOSMemory()
+}
+
+// Purge gives back at once all that is free.
+func (r *Releaser) Purge() {
+	for r.store.Env.Heap.Trim(0) {
+	}
+	if r.ownsProcess {
+		go collect()
+	}
+}
