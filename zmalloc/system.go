@@ -106,7 +106,13 @@ func (s *system) hasRoom(n int) bool {
 		}
 		s.reserve = p
 	}
-	size := wholePages(n + creditStep + runtimeRoom)
+	return SystemHasRoom(n + creditStep + runtimeRoom/2)
+}
+
+// SystemHasRoom reports whether the system would give the process n more bytes,
+// with some to spare. It is for code about to take much of Go's heap, and costs two system calls.
+func SystemHasRoom(n int) bool {
+	size := wholePages(n + runtimeRoom)
 	p, err := tryMap(size)
 	if err == nil {
 		unmap(p, size)

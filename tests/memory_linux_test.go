@@ -1,0 +1,131 @@
+package tests
+
+import (
+	"strconv"
+	"strings"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"goredis/internal/testkit"
+	"goredis/internal/testkit/pressure"
+	"goredis/internal/testkit/process"
+)
+
+func statusBytes(t *testing.T, server *testkit.Server, field string) int {
+	t.Helper()
+	n, err := process.StatusBytes(server.Process.Pid, field)
+	testkit.Must(t, err)
+	return n
+}
+
+func TestResidentMemoryStaysNearTheLimitWhileSizesShift(t *testing.T) {
+	const limit = 20 << 20
+	server := testkit.StartBinary(t, "save", "", "maxmemory", strconv.Itoa(limit), "maxmemory-policy", "allkeys-lru")
+	empty := statusBytes(t, server, "VmRSS")
+	pipelined(t, server.Client(), func(send func(...string)) { pressure.ShiftSizes(send, limit) })
+	if grown := statusBytes(t, server, "VmHWM") - empty; grown > limit+25<<20 {
+		t.Errorf("the resident set grew by %d bytes under a limit of %d", grown, limit)
+	}
+}
+
+func TestMemoryGoesBackAfterDeletions(t *testing.T) {
+	const keys = 200_000
+	server := testkit.StartBinary(t, "save", "")
+	c, empty := server.Client(), statusBytes(t, server, "VmRSS")
+	forKeys(t, c, "", keys, "SET", strings.Repeat("v", 200))
+	pipelined(t, c, func(send func(...string)) { pressure.DeleteMost(send, keys) })
+	testkit.Eventually(t, "the resident set shrinks", func() bool {
+		return statusBytes(t, server, "VmRSS")-empty < infoNumber(t, c, "used_memory")*13/10+10<<20
+	})
+	c.Expect("DBSIZE", strconv.Itoa(keys/10))
+}
+
+// startWithRoom starts a server that the system will give only so many more bytes.
+func startWithRoom(t *testing.T, resource int, room int) *testkit.Server {
+	t.Helper()
+	server := testkit.StartBinary(t, "save", "")
+	server.Client().Expect("SET kept safe", "+OK")
+	field := map[int]string{unix.RLIMIT_AS: "VmSize", unix.RLIMIT_DATA: "VmData"}[resource]
+	limit := uint64(statusBytes(t, server, field) + room)
+	testkit.Must(t, unix.Prlimit(server.Process.Pid, resource, &unix.Rlimit{Cur: limit, Max: limit}, nil))
+	return server
+}
+
+func TestWritesAreRefusedWhenTheSystemHasNoMemory(t *testing.T) {
+	for name, resource := range map[string]int{"address space": unix.RLIMIT_AS, "data": unix.RLIMIT_DATA} {
+		t.Run(name, func(t *testing.T) {
+			c := startWithRoom(t, resource, 300<<20).Client()
+			value, stored := strings.Repeat("v", 10_000), 0
+			for ; ; stored++ {
+				if reply := c.Do("SET", pressure.Key(stored), value); reply.IsError() {
+					if !strings.HasPrefix(reply.Text, "OOM") {
+						t.Fatal(reply)
+					}
+					break
+				}
+			}
+			c.Expect("DBSIZE", strconv.Itoa(stored+1))
+			c.Expect("GET kept", `"safe"`)
+			for n := 0; n < stored; n += 20 {
+				c.Expect("DEL "+pressure.Key(n), "1")
+			}
+			c.Expect("SET again v", "+OK")
+		})
+	}
+}
+
+func TestSmallRequestsForMuchMemoryAreRefused(t *testing.T) {
+	c := startWithRoom(t, unix.RLIMIT_AS, 600<<20).Client()
+	c.Expect("SETBIT big 2400000000 1", "0") // 300 MB, never touched
+	c.Expect("RPUSH list 1 2 3", "3")
+	for _, command := range []string{
+		"SETRANGE new 500000000 x", "SETBIT new 4000000000 1", "BITFIELD new SET u8 4000000000 1",
+		"BITOP NOT new big", "COPY big new",
+	} {
+		var args []any
+		for word := range strings.FieldsSeq(command) {
+			args = append(args, word)
+		}
+		if reply := c.Do(args...); !strings.HasPrefix(reply.Text, "OOM") {
+			t.Errorf("%s replied %v", command, reply)
+		}
+	}
+	c.Expect("EXISTS new", "0")
+	c.Expect("SET small v", "+OK")
+}
+
+func TestRepeatedStoresRunOutOfMemorySafely(t *testing.T) {
+	c := startWithRoom(t, unix.RLIMIT_AS, 600<<20).Client()
+	// Two members of 40 MB, which DUMP packs into 1 MB.
+	for _, letter := range []string{"a", "b"} {
+		c.Do("EVAL", "local m = string.rep(ARGV[1], 4e7) redis.call('SADD', 'set', m)", 0, letter)
+	}
+	payload := c.Do("DUMP", "set").Text
+	for _, request := range [][]any{{"SUNIONSTORE", "", "set"}, {"ZUNIONSTORE", "", 1, "set"}, {"RESTORE", "", 0, payload}} {
+		copies := 0
+		for ; ; copies++ {
+			request[1] = pressure.Key(copies)
+			if reply := c.Do(request...); reply.IsError() {
+				if !strings.HasPrefix(reply.Text, "OOM") {
+					t.Fatal(request[0], reply)
+				}
+				break
+			}
+		}
+		for n := range copies {
+			c.Expect("DEL "+pressure.Key(n), "1")
+		}
+	}
+	c.Expect("SCARD set", "2")
+}
+
+func TestAnEnormousReplyEndsOnlyItsClient(t *testing.T) {
+	server := startWithRoom(t, unix.RLIMIT_AS, 300<<20)
+	c := server.Client()
+	c.Do("SADD", "set", strings.Repeat("m", 1000))
+	if reply, err := server.Client().Conn.Do("SRANDMEMBER", "set", "-1000000000"); err == nil {
+		t.Errorf("the reply was %.100v", reply)
+	}
+	c.Expect("GET kept", `"safe"`)
+}
