@@ -27,7 +27,7 @@ func (b *bench) memoryJobs() []job {
 		})
 	}
 	many := shape{keys: b.scaled(1e7), bytes: 12, prefix: "key:"}
-	return []job{
+	return append([]job{
 		each("12-byte key, 12-byte value", with(keys, 12), fillStrings),
 		each("14-byte key, 90-byte value, with a deadline", shape{keys: n, bytes: 90, prefix: "cache:"}, func(s shape, send load.Send) {
 			s.fillStrings(send, "EX", "86400")
@@ -58,5 +58,5 @@ func (b *bench) memoryJobs() []job {
 				return []float64{s.residentBytes() / 1e6, s.info("go_heap_bytes") / 1e6}, s.expectKeys(many.keys)
 			},
 		}),
-	}
+	}, b.pressureJobs()...)
 }

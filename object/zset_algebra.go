@@ -212,7 +212,7 @@ func CombinedSizeBound(op SetOperation, operands []Operand) (size int) {
 		operands = operands[:1]
 	}
 	for _, o := range operands {
-		if n := o.len(); n > cachedDictLen {
+		if n := o.len(); n > 0 && o.Encoding() != "listpack" {
 			size += n*nodeAndSorting + o.Footprint(samples).Payload
 		}
 	}

@@ -53,6 +53,9 @@ func (c *Call) ScanOptions(i int) (ScanOptions, error) {
 			options.Count = int(min(n, math.MaxInt32))
 		case hasValue && c.Is(i, "match"):
 			options.Pattern = c.Args[i+1]
+			if err := CheckPatterns(options.Pattern); err != nil {
+				return options, err
+			}
 		case hasValue && c.Is(i, "type") && c.Command.FullName == "scan":
 			options.Type = c.Args[i+1]
 		case c.Is(i, "novalues"):

@@ -11,6 +11,7 @@ import (
 
 	"goredis/internal/crc64"
 	"goredis/internal/lzf"
+	"goredis/zmalloc"
 )
 
 const (
@@ -42,11 +43,12 @@ type Decoder struct {
 	source   io.Reader // nil when window is the whole input
 	size     int64     // of the input, or -1
 	window   []byte
-	next     int    // first unread byte of window
-	dropped  int64  // bytes of input before window
-	checksum uint64 // of the dropped bytes
-	scratch  []byte // the last string that was not stored plainly
-	held     []byte // see heldString
+	next     int           // first unread byte of window
+	dropped  int64         // bytes of input before window
+	checksum uint64        // of the dropped bytes
+	scratch  []byte        // the last string that was not stored plainly
+	held     []byte        // see heldString
+	heap     *zmalloc.Heap // of the value being read, or nil
 	work     int
 	err      error
 }
@@ -228,6 +230,12 @@ func (d *Decoder) rareString(first byte) []byte {
 		d.scratch = strconv.AppendInt(d.scratch[:0], int64(d.littleEndian(width))<<unused>>unused, 10)
 	case stringLZF:
 		packedSize, size := d.Len(), d.Uint()
+		if size > windowSize {
+			d.afford(2 * min(size, uint64(packedSize)*lzf.MaxExpansion)) // here, and again in the value
+		}
+		if d.err != nil {
+			return nil
+		}
 		var err error
 		d.scratch, err = lzf.AppendDecompressed(d.scratch[:0], d.Raw(packedSize), int(size))
 		d.Fail(err)
@@ -240,9 +248,20 @@ func (d *Decoder) rareString(first byte) []byte {
 	return d.scratch
 }
 
+// ErrNoMemory is the cause when the system has no memory for a value.
+var ErrNoMemory = errors.New("the system has no more memory to give")
+
+// afford fails unless the heap can take n more bytes.
+func (d *Decoder) afford(n uint64) {
+	if d.heap != nil && !d.heap.CanAllocate(int(min(n, maxString))) {
+		d.Fail(ErrNoMemory)
+	}
+}
+
 // spend counts work done, and gives way when enough has added up.
 func (d *Decoder) spend(work int) {
 	if d.work += work; d.work >= pauseInterval {
+		d.afford(0)
 		d.pause()
 	}
 }

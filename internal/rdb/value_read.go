@@ -18,6 +18,7 @@ var errScore = errors.New("a score is not a number")
 func (d *Decoder) Value(env *object.Env, typ Type, keyLen int) (cell object.Cell, found bool) {
 	var o object.Object
 	length := 1
+	d.heap = env.Heap
 	if typ != TypeString {
 		o, length = d.collection(env, typ)
 	} else if text, long := d.shortString(); long == 0 {
@@ -54,7 +55,11 @@ func (d *Decoder) shortString() (text []byte, long int) {
 // longString copies a string off the Go heap as it arrives.
 func (d *Decoder) longString(env *object.Env, length int) object.Object {
 	const pieceSize = windowSize / 4
-	s := object.NewString(env, d.Reservable(uint64(length), 1))
+	reserved := d.Reservable(uint64(length), 1)
+	if d.afford(uint64(reserved)); d.err != nil {
+		return object.Object{}
+	}
+	s := object.NewString(env, reserved)
 	for offset := 0; offset < length && d.err == nil; offset += pieceSize {
 		d.pause()
 		piece := d.Raw(min(pieceSize, length-offset))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"goredis/internal/chunk"
+	"goredis/zmalloc"
 )
 
 // buffer is output that has not been handed over: a row of chunks, so that a
@@ -53,8 +54,14 @@ func (b *buffer) room(n int) {
 	}
 }
 
+// outgrowsSystem asks now and then whether the system has memory for more, as Go cannot survive a refusal.
+func (b *buffer) outgrowsSystem() bool {
+	const chunksPerProbe = 256
+	return len(b.sealed)%chunksPerProbe == chunksPerProbe-1 && !zmalloc.SystemHasRoom(chunksPerProbe*chunk.Size)
+}
+
 func (b *buffer) nextChunk() {
-	if b.overflowed || b.Limit > 0 && b.Len() > b.Limit {
+	if b.overflowed || b.Limit > 0 && (b.Len() > b.Limit || b.outgrowsSystem()) {
 		b.overflowed = true
 		b.Drop()
 	} else if b.buf != nil {

@@ -134,6 +134,10 @@ func (f *finder) reply(c *command.Call, q *query, matches []match) error {
 }
 
 func (f *finder) store(c *command.Call, q *query, matches []match) error {
+	const perMember = 64
+	if err := c.Afford(len(f.names) + perMember*len(matches)); err != nil {
+		return err
+	}
 	result := object.NewSortedSet(c.DB.Env(), len(matches), 0)
 	for _, m := range matches {
 		score := f.scores[m.index]

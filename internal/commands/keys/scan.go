@@ -14,6 +14,9 @@ var keys = command.Spec{
 	Flags: command.ReadOnly, Categories: command.DangerousCategory,
 	Tips: []string{"request_policy:all_shards", "nondeterministic_output_order"},
 	Run: func(c *command.Call) error {
+		if err := command.CheckPatterns(c.Args[1]); err != nil {
+			return err
+		}
 		found, count := c.Reply.Begin(resp.Array), 0
 		for e := range c.DB.Store.All(c.DB.Table) {
 			if glob.Selects(c.Args[1], e.Key()) && !c.DB.Expired(e) {

@@ -70,6 +70,11 @@ func (f family) subscribe(name string, kind pubsub.Kind, syntax, summary string)
 			if !c.CanBlock() && (kind == pubsub.ShardChannel || !c.Client.Is(client.InTransaction)) {
 				return resp.Errorf("ERR %s isn't allowed for a DENY BLOCKING client", strings.ToUpper(name))
 			}
+			if kind == pubsub.Pattern {
+				if err := command.CheckPatterns(c.Args[1:]...); err != nil {
+					return err
+				}
+			}
 			for _, topic := range c.Args[1:] {
 				f.hub.Subscribe(c.Client, kind, topic)
 				f.confirm(c, kind, topic)
@@ -132,6 +137,9 @@ func (f family) names(name string, kind pubsub.Kind, summary string) *command.Sp
 		Run: func(c *command.Call) error {
 			if len(c.Args) > 3 {
 				return c.SubcommandSyntaxError()
+			}
+			if err := command.CheckPatterns(c.Args[2:]...); err != nil {
+				return err
 			}
 			var names []string
 			for topic := range f.hub.Names(kind) {

@@ -1,6 +1,7 @@
 package persist
 
 import (
+	"errors"
 	"math"
 
 	"goredis/internal/command"
@@ -123,6 +124,9 @@ func restore(c *command.Call) error {
 		return resp.Errorf("ERR %v", err)
 	}
 	value, found := d.Value(c.DB.Env(), rdb.Type(d.Byte()), len(key))
+	if errors.Is(d.Err(), rdb.ErrNoMemory) {
+		return command.ErrNoMemory
+	}
 	if !found {
 		return errBadData
 	}

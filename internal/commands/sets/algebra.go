@@ -59,6 +59,9 @@ func storeSpec(name string, op object.SetOperation, summary string) command.Spec
 
 func storeCombined(c *command.Call, op object.SetOperation, event string) error {
 	operands, err := appendOperands(make([]object.Set, 0, usualOperands), c.DB, c.Args[2:])
+	if err == nil {
+		err = c.Afford(c.DB.Env().CombinedSetSize(op, operands))
+	}
 	if err != nil {
 		return err
 	}
