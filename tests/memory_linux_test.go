@@ -52,19 +52,26 @@ func startWithRoom(t *testing.T, resource int, room int) *testkit.Server {
 	return server
 }
 
+// repeatUntilRefused sends a request with a new first key each time, and returns how many came before the OOM error.
+func repeatUntilRefused(t *testing.T, c *testkit.Client, request ...string) int {
+	t.Helper()
+	for n := 0; ; n++ {
+		request[1] = pressure.Key(n)
+		if refusal := errorOf(t, c, request...); refusal != "" {
+			if !strings.HasPrefix(refusal, "OOM") {
+				t.Fatal(request[0], refusal)
+			}
+			return n
+		}
+	}
+}
+
 func TestWritesAreRefusedWhenTheSystemHasNoMemory(t *testing.T) {
 	for name, resource := range map[string]int{"address space": unix.RLIMIT_AS, "data": unix.RLIMIT_DATA} {
 		t.Run(name, func(t *testing.T) {
 			c := startWithRoom(t, resource, 300<<20).Client()
-			value, stored := strings.Repeat("v", 10_000), 0
-			for ; ; stored++ {
-				if reply := c.Do("SET", pressure.Key(stored), value); reply.IsError() {
-					if !strings.HasPrefix(reply.Text, "OOM") {
-						t.Fatal(reply)
-					}
-					break
-				}
-			}
+			value := strings.Repeat("v", 10_000)
+			stored := repeatUntilRefused(t, c, "SET", "", value)
 			c.Expect("DBSIZE", strconv.Itoa(stored+1))
 			c.Expect("GET kept", `"safe"`)
 			for n := 0; n < stored; n += 20 {
@@ -78,16 +85,11 @@ func TestWritesAreRefusedWhenTheSystemHasNoMemory(t *testing.T) {
 func TestSmallRequestsForMuchMemoryAreRefused(t *testing.T) {
 	c := startWithRoom(t, unix.RLIMIT_AS, 600<<20).Client()
 	c.Expect("SETBIT big 2400000000 1", "0") // 300 MB, never touched
-	c.Expect("RPUSH list 1 2 3", "3")
 	for _, command := range []string{
 		"SETRANGE new 500000000 x", "SETBIT new 4000000000 1", "BITFIELD new SET u8 4000000000 1",
 		"BITOP NOT new big", "COPY big new",
 	} {
-		var args []any
-		for word := range strings.FieldsSeq(command) {
-			args = append(args, word)
-		}
-		if reply := c.Do(args...); !strings.HasPrefix(reply.Text, "OOM") {
+		if reply := errorOf(t, c, strings.Fields(command)...); !strings.HasPrefix(reply, "OOM") {
 			t.Errorf("%s replied %v", command, reply)
 		}
 	}
@@ -96,24 +98,13 @@ func TestSmallRequestsForMuchMemoryAreRefused(t *testing.T) {
 }
 
 func TestRepeatedStoresRunOutOfMemorySafely(t *testing.T) {
-	c := startWithRoom(t, unix.RLIMIT_AS, 600<<20).Client()
-	// Two members of 40 MB, which DUMP packs into 1 MB.
+	c := startWithRoom(t, unix.RLIMIT_AS, 400<<20).Client()
 	for _, letter := range []string{"a", "b"} {
-		c.Do("EVAL", "local m = string.rep(ARGV[1], 4e7) redis.call('SADD', 'set', m)", 0, letter)
+		c.Do("SADD", "set", strings.Repeat(letter, 2e7)) // which DUMP packs into very little
 	}
 	payload := c.Do("DUMP", "set").Text
-	for _, request := range [][]any{{"SUNIONSTORE", "", "set"}, {"ZUNIONSTORE", "", 1, "set"}, {"RESTORE", "", 0, payload}} {
-		copies := 0
-		for ; ; copies++ {
-			request[1] = pressure.Key(copies)
-			if reply := c.Do(request...); reply.IsError() {
-				if !strings.HasPrefix(reply.Text, "OOM") {
-					t.Fatal(request[0], reply)
-				}
-				break
-			}
-		}
-		for n := range copies {
+	for _, request := range [][]string{{"SUNIONSTORE", "", "set"}, {"ZUNIONSTORE", "", "1", "set"}, {"RESTORE", "", "0", payload}} {
+		for n := range repeatUntilRefused(t, c, request...) {
 			c.Expect("DEL "+pressure.Key(n), "1")
 		}
 	}

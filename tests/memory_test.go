@@ -238,12 +238,23 @@ func TestCostlyPatternsAreRefused(t *testing.T) {
 	c := testkit.Start(t).Client()
 	long := strings.Repeat("a", 100_000)
 	c.Do("SET", long, "v")
-	for _, request := range [][]any{{"KEYS"}, {"SCAN", 0, "MATCH"}, {"PSUBSCRIBE"}, {"PUBSUB", "CHANNELS"}} {
-		if reply := c.Do(append(request, "*"+long[:50_000]+"b")...); !strings.Contains(reply.Text, "pattern is too complex") {
+	for _, request := range [][]string{{"KEYS"}, {"SCAN", "0", "MATCH"}, {"PSUBSCRIBE"}, {"PUBSUB", "CHANNELS"}} {
+		if reply := errorOf(t, c, append(request, "*"+long[:50_000]+"b")...); !strings.Contains(reply, "pattern is too complex") {
 			t.Errorf("%v replied %.100s", request, reply)
 		}
 	}
 	if found := c.Do("KEYS", long+"*").Strings(); len(found) != 1 {
 		t.Errorf("a long prefix found %d keys", len(found))
 	}
+}
+
+// errorOf sends a command, and returns its error's text, or "" for any other reply.
+func errorOf(t *testing.T, c *testkit.Client, args ...string) string {
+	t.Helper()
+	reply, err := c.Conn.Do(args...)
+	testkit.Must(t, err)
+	if !reply.IsError() {
+		return ""
+	}
+	return reply.Text
 }
