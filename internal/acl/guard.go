@@ -19,7 +19,7 @@ type Guard struct {
 	Describe func(c *client.Client) string
 
 	options  options
-	path string // of the ACL file, if there is one
+	path     string // of the ACL file, if there is one
 	accounts map[string]*account
 	sessions client.Slot[session]
 	request  request

@@ -41,7 +41,9 @@ func (p *patterns) add(text string, grants rights) {
 	p.list = append(p.list, pattern{[]byte(text), grants})
 }
 
-func (p *patterns) clone() patterns { return patterns{p.all, slices.Clone(p.list), maps.Clone(p.places)} }
+func (p *patterns) clone() patterns {
+	return patterns{p.all, slices.Clone(p.list), maps.Clone(p.places)}
+}
 
 // match reports whether one pattern grants all that is needed of a name.
 func (p *patterns) match(name []byte, needs rights) bool {

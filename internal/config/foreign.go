@@ -68,13 +68,12 @@ func (r *Registry) declareInertOfRedis() {
 	r.inertBools(true, "rdb-save-incremental-fsync", "aof-rewrite-incremental-fsync")
 
 	// Sockets and TLS, where Go's runtime and library decide.
-	r.Int("tcp-backlog", new(511), 0, math.MaxInt32).Immutable()
 	r.inertInts(map[string]int{
 		"max-new-connections-per-cycle": 10, "max-new-tls-connections-per-cycle": 1,
 		"tls-session-cache-size": 20480, "tls-session-cache-timeout": 300,
 	})
 	r.inertBools(false, "tls-prefer-server-ciphers", "tls-cluster")
-	r.inertStrings("tls-dh-params-file")
+	r.inertStrings("tls-dh-params-file", "tls-ciphers", "tls-ciphersuites")
 
 	// Modules, arrays and vector sets.
 	r.Enum("enable-module-command", new("no"), "no", "yes", "local").Immutable()
@@ -129,6 +128,9 @@ func (r *Registry) declareInertUnlisted() {
 func (r *Registry) declareRefused() {
 	r.only("cluster-enabled", "no", "cluster mode is not supported").Immutable()
 	r.only("syslog-enabled", "no", "syslog is not supported; use logfile or standard output").Immutable()
+	for _, name := range []string{"tls-key-file-pass", "tls-client-key-file-pass"} {
+		r.only(name, "", "encrypted keys are not supported; decrypt the key with 'openssl pkey'").Secret()
+	}
 	r.only("socket-mark-id", "0", "marking sockets is not supported").Immutable()
 	r.only("bind-source-addr", "", "choosing the source address is not supported")
 	r.only("import-mode", "no", "import mode is not supported").Hidden()

@@ -83,7 +83,7 @@ func (r *Registry) loadFile(path string, including []string) error {
 	if slices.Contains(including, path) {
 		return fmt.Errorf("%s includes itself", path)
 	}
-	lines, err := readLines(path)
+	lines, err := ReadLines(path)
 	if err != nil {
 		return err
 	}
@@ -100,7 +100,8 @@ func (r *Registry) loadFile(path string, including []string) error {
 	return nil
 }
 
-func readLines(path string) ([]string, error) {
+// ReadLines returns the lines of a text file, whether or not it was saved on Windows.
+func ReadLines(path string) ([]string, error) {
 	data, err := os.ReadFile(path)
 	var lines []string
 	for line := range strings.Lines(strings.TrimPrefix(string(data), "\ufeff")) {

@@ -114,7 +114,7 @@ func (r *Registry) set(pairs []string, trusted bool) error {
 	// Hooks run once all values are in, as one may read several (a certificate and its key).
 	var applied []change
 	for _, c := range changes {
-		if c.onChange == nil || c.get() == c.before {
+		if c.onChange == nil || c.get() == c.before && !c.reapplied {
 			continue
 		}
 		if err := c.onChange(); err != nil {

@@ -21,9 +21,9 @@ func (r *Registry) Rewrite() error {
 	if r.file == "" {
 		return errors.New("The server is running without a config file")
 	}
-	old, err := readLines(r.file)
+	old, err := ReadLines(r.file)
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
-		err = replaceFile(r.file, strings.Join(r.rewritten(old), "\n")+"\n")
+		err = ReplaceFile(r.file, strings.Join(r.rewritten(old), "\n")+"\n")
 	}
 	if err != nil {
 		return fmt.Errorf("Rewriting config file: %w", err)
@@ -78,8 +78,8 @@ func (s *Setting) fileLines() []string {
 	return lines
 }
 
-// replaceFile swaps in new contents at once, keeping the file's mode and any link to it.
-func replaceFile(path, contents string) error {
+// ReplaceFile swaps in new contents at once, keeping the file's mode and any link to it.
+func ReplaceFile(path, contents string) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}

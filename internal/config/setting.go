@@ -20,6 +20,7 @@ type Setting struct {
 	immutable     bool
 	protected     bool
 	secret        bool
+	reapplied     bool
 	hidden        bool
 	alwaysWritten bool
 	foreign       bool // from the tables in foreign.go
@@ -66,6 +67,12 @@ func (s *Setting) RewriteAs(lines func() [][]string) *Setting { s.lines = lines;
 // An apply that fails must leave things as they were. The whole CONFIG SET is
 // then undone, and the hooks that had succeeded run again with the old values.
 func (s *Setting) OnChange(apply func() error) *Setting { s.onChange = apply; return s }
+
+// OnEverySet is [Setting.OnChange] that also runs when the value is set to what it was.
+func (s *Setting) OnEverySet(apply func() error) *Setting {
+	s.reapplied = true
+	return s.OnChange(apply)
+}
 
 // WasSet reports whether the user gave a value, even one equal to the default.
 func (s *Setting) WasSet() bool { return s.wasSet }

@@ -19,13 +19,24 @@ type connection struct {
 	drop                      bool // close without sending
 	overSoftSince             int64
 
+	abort func() // if set, ends what lies between the socket and the peer
+
+	idleness
 	hold
 	input
 }
 
 func (c *connection) register() {
 	n := c.network
+	if err := n.refusal(&c.client); err != nil {
+		n.Stats.Rejected++
+		c.client.Flags |= client.Closed // as it never joins the registry
+		c.client.Reply.Error(err)
+		c.client.CloseAfterReply()
+		return
+	}
 	n.Stats.Connections++
+	n.connections[c] = struct{}{}
 	c.client.DB = n.store.DBs[0]
 	c.client.Created = n.loop.Clock.UnixMilli()
 	c.client.LastActive = c.client.Created
@@ -134,12 +145,16 @@ func (c *connection) flush() {
 func (c *connection) close() {
 	if !c.client.Is(client.Closed) {
 		c.network.clients.Remove(&c.client)
+		delete(c.network.connections, c)
 	}
 	c.client.Reply.Drop()
 	c.backlog = nil
 	closeSocket := c.conn.CloseWhenSent
 	if c.drop {
 		closeSocket = c.conn.Close
+		if c.abort != nil {
+			c.abort()
+		}
 	}
 	if c.threaded() {
 		c.loop.Post(closeSocket)

@@ -55,6 +55,9 @@ func (l OutputLimit) Exceeded(unsent int, now int64, overSince *int64) bool {
 // absurd reply, or never reads, ends its connection and not the server.
 const maxUnsent = 2 << 30
 
+// maxUnsentToStranger is the limit for a client that has not authenticated.
+const maxUnsentToStranger = 1 << 20
+
 func defaultOutputLimits() [classCount]OutputLimit {
 	return [...]OutputLimit{ReplicaClass: {256 << 20, 64 << 20, 60}, PubSubClass: {32 << 20, 8 << 20, 60}}
 }
@@ -116,6 +119,9 @@ func (c *connection) enforceOutputLimit() {
 	n, cl := c.network, &c.client
 	limit, wasOver := n.outputLimit(cl), c.overSoftSince != 0
 	cl.Reply.Limit = limit.Hard
+	if cl.Is(client.Unauthorized) {
+		limit.Hard = min(limit.Hard, maxUnsentToStranger) // not the reply's, since AUTH and a big read may come together
+	}
 	unsent := cl.Reply.Len() + c.conn.Unsent()
 	if !c.drop && (limit.Exceeded(unsent, n.loop.Clock.UnixMilli(), &c.overSoftSince) || cl.Reply.Overflowed()) {
 		n.Stats.OutputLimitCloses++

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"net"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -18,11 +20,12 @@ const acceptRetry = 20 * time.Millisecond
 
 func (n *Network) declareAddresses(r *config.Registry) {
 	o := &n.Options
-	r.Int("port", &o.Port, 0, 65535).Immutable()
+	r.Int("port", &o.Port, 0, 65535).OnChange(n.MoveListeners)
+	r.Int("tcp-backlog", &o.Backlog, 0, math.MaxInt32).Immutable()
 	r.Custom("bind", func() string { return strings.Join(o.Bind, " ") }, func(words []string) error {
 		o.Bind = strings.Fields(strings.Join(words, " "))
 		return nil
-	}).Immutable()
+	}).OnChange(n.MoveListeners)
 	r.String("unixsocket", &o.UnixSocket).Immutable()
 	r.Text("unixsocketperm", func() string { return strconv.FormatUint(uint64(o.UnixSocketPerm), 8) }, func(text string) error {
 		mode, err := strconv.ParseUint(text, 8, 9)
@@ -35,10 +38,16 @@ func (n *Network) declareAddresses(r *config.Registry) {
 }
 
 // Listen opens the sockets that the options name. Connections wait until Start.
-func (n *Network) Listen() (err error) {
+func (n *Network) Listen() error {
 	o := &n.Options
 	if o.Port != 0 || o.AnyPort {
-		if n.listeners, o.Port, err = ListenTCP(o.Bind, o.Port); err != nil {
+		if err := n.plain.open(o.Bind, o.Port, o.Backlog); err != nil {
+			return err
+		}
+		o.Port = n.plain.number
+	}
+	if o.TLSPort != 0 {
+		if err := n.secure.open(o.Bind, o.TLSPort, o.Backlog); err != nil {
 			return err
 		}
 	}
@@ -47,16 +56,29 @@ func (n *Network) Listen() (err error) {
 			return fmt.Errorf("cannot listen on %s: %w", o.UnixSocket, cause(err))
 		}
 	}
-	return n.shareLimits()
+	return n.fitMaxClients()
 }
 
-// Addrs returns the addresses that are listened on.
-func (n *Network) Addrs() []net.Addr {
-	addrs := make([]net.Addr, len(n.listeners))
-	for i, listener := range n.listeners {
-		addrs[i] = listener.Addr()
+// Addrs returns the addresses that are listened on: plain TCP first, then TLS, then the Unix socket.
+func (n *Network) Addrs() (addrs []net.Addr) {
+	n.listening.Lock()
+	defer n.listening.Unlock()
+	for _, listener := range slices.Concat(n.plain.listeners, n.secure.listeners, []net.Listener{n.unix}) {
+		if listener != nil {
+			addrs = append(addrs, listener.Addr())
+		}
 	}
 	return addrs
+}
+
+func (n *Network) closeListeners() []error {
+	n.listening.Lock()
+	defer n.listening.Unlock()
+	errs := []error{n.plain.close(), n.secure.close()}
+	if n.unix != nil {
+		errs = append(errs, n.unix.Close())
+	}
+	return errs
 }
 
 // ListenTCP listens on one port at each of the addresses of a bind setting, and
@@ -108,7 +130,7 @@ func (n *Network) listenUnix() error {
 	if err != nil {
 		return err
 	}
-	n.listeners = append(n.listeners, listener)
+	n.unix = listener
 	if n.Options.UnixSocketPerm == 0 {
 		return nil
 	}

@@ -6,6 +6,7 @@
 package network
 
 import (
+	"context"
 	"errors"
 	"math"
 	"net"
@@ -32,6 +33,10 @@ type Network struct {
 	// Unfinished sees a client whose input stops in the middle of a request, with the
 	// sizes that the request has announced. An error is a protocol error.
 	Unfinished hook.List[func(c *client.Client, args, bulk int) error]
+	// Refusals may turn a new client away.
+	Refusals hook.List[func(c *client.Client) error]
+	// TLS is set before the TLS port is opened.
+	TLS atomic.Pointer[TLS]
 
 	loop       *ae.Loop
 	dispatcher *dispatch.Dispatcher
@@ -40,14 +45,21 @@ type Network struct {
 	upkeep     *upkeep.Runner
 	log        *logging.Logger
 
-	ioLoops    []*ae.Loop
-	nextLoop   atomic.Uint64
-	maxBulk    atomic.Int64
-	maxQueries atomic.Int64
-	listeners  []net.Listener
-	accepting  sync.WaitGroup
-	parcels    sync.Pool
+	ioLoops                                  []*ae.Loop
+	nextLoop                                 atomic.Uint64
+	maxBulk                                  atomic.Int64
+	maxQueries                               atomic.Int64
+	maxClients, handshakes, keepAliveSeconds atomic.Int64
+	parcels                                  sync.Pool
 
+	listening     sync.Mutex // guards the listeners against Addrs
+	plain, secure port
+	unix          net.Listener
+	accepting     sync.WaitGroup
+	lifetime      context.Context // ends at Close
+	end           context.CancelFunc
+
+	connections       map[*connection]struct{}
 	batch             resp.Batch // for the command goroutine's own parsing
 	chunks            [][]byte
 	toResume, toFlush []*connection
@@ -58,14 +70,17 @@ type Network struct {
 
 // Options are the settings of the network.
 type Options struct {
-	Port           int
-	Bind           []string
-	UnixSocket     string
-	UnixSocketPerm uint32
-	IOThreads      int
-	MaxBulk        int
-	MaxQueryBuffer int
-	OutputLimits   [classCount]OutputLimit
+	Port, TLSPort                 int
+	Backlog                       int
+	MaxClients                    int
+	IdleSeconds, KeepAliveSeconds int
+	Bind                          []string
+	UnixSocket                    string
+	UnixSocketPerm                uint32
+	IOThreads                     int
+	MaxBulk                       int
+	MaxQueryBuffer                int
+	OutputLimits                  [classCount]OutputLimit
 	// AnyPort makes port 0 choose a free port, where in Redis it turns TCP off.
 	AnyPort bool
 }
@@ -73,6 +88,7 @@ type Options struct {
 // Stats are the network's counters.
 type Stats struct {
 	Connections       int64
+	Rejected          int64
 	BytesIn, BytesOut int64
 	Reads, Writes     int64
 	QueryLimitCloses  int64
@@ -86,6 +102,9 @@ func New(loop *ae.Loop, d *dispatch.Dispatcher, clients *client.Registry, store 
 	n := &Network{loop: loop, dispatcher: d, clients: clients, store: store, upkeep: background, log: log}
 	n.Options = Options{Port: 6379, Bind: []string{"127.0.0.1", "-::1"}, IOThreads: 1, MaxBulk: resp.DefaultMaxBulk, MaxQueryBuffer: 1 << 30}
 	n.Options.OutputLimits, n.overSoftLimit = defaultOutputLimits(), map[*connection]struct{}{}
+	n.Options.Backlog, n.Options.MaxClients, n.Options.KeepAliveSeconds = 4096, 10000, 300
+	n.plain.adopt, n.secure.adopt, n.connections = n.adopt, n.adoptTLS, map[*connection]struct{}{}
+	n.lifetime, n.end = context.WithCancel(context.Background())
 	n.parcels.New = func() any { return new(parcel) }
 	n.endOfRound = loop.NewTask(n.finishRound)
 	return n
@@ -95,6 +114,7 @@ func New(loop *ae.Loop, d *dispatch.Dispatcher, clients *client.Registry, store 
 func (n *Network) Declare(r *config.Registry) {
 	o := &n.Options
 	n.declareAddresses(r)
+	n.declareAdmission(r)
 	n.declareOutputLimits(r)
 	r.Int("io-threads", &o.IOThreads, 1, 128).Immutable()
 	r.Bytes("proto-max-bulk-len", &o.MaxBulk, 1<<20, math.MaxInt64).OnChange(n.shareLimits)
@@ -106,6 +126,8 @@ func (n *Network) shareLimits() error {
 	const maxElement = 1<<32 - 1 // what the encodings' length fields hold
 	n.maxBulk.Store(int64(min(n.Options.MaxBulk, maxElement)))
 	n.maxQueries.Store(int64(n.Options.MaxQueryBuffer))
+	n.maxClients.Store(int64(n.Options.MaxClients))
+	n.keepAliveSeconds.Store(int64(n.Options.KeepAliveSeconds))
 	n.store.MaxStringSize = n.Options.MaxBulk
 	return nil
 }
@@ -120,14 +142,24 @@ func (n *Network) Start() error {
 			return err
 		}
 	}
-	for _, listener := range n.listeners {
-		n.Serve(listener, func(conn net.Conn) error { return n.Adopt(conn, conn.RemoteAddr(), conn.LocalAddr()) })
+	n.listening.Lock()
+	defer n.listening.Unlock()
+	n.servePort(&n.plain)
+	n.servePort(&n.secure)
+	if n.unix != nil {
+		n.Serve(n.unix, n.adopt)
 	}
 	return nil
 }
 
-// Adopt makes a client of a TCP or Unix connection. It waits for a loop, so it is for other goroutines.
-func (n *Network) Adopt(conn net.Conn, remote, local net.Addr) error {
+// adopt makes a client of a TCP or Unix connection. It waits for a loop, so it is for other goroutines.
+func (n *Network) adopt(conn net.Conn) error {
+	n.keepAlive(conn)
+	c := n.newConnection(conn.RemoteAddr(), conn.LocalAddr())
+	return c.loop.Enroll(conn, c)
+}
+
+func (n *Network) newConnection(remote, local net.Addr) *connection {
 	c := &connection{network: n, loop: n.loop}
 	c.client = client.Client{Link: c, User: client.DefaultUser, Addr: remote.String(), LocalAddr: local.String()}
 	if _, isUnix := local.(*net.UnixAddr); isUnix {
@@ -137,7 +169,7 @@ func (n *Network) Adopt(conn net.Conn, remote, local net.Addr) error {
 	if len(n.ioLoops) > 0 {
 		c.loop = n.ioLoops[n.nextLoop.Add(1)%uint64(len(n.ioLoops))]
 	}
-	return c.loop.Enroll(conn, c)
+	return c
 }
 
 // Halt sends the replies that are ready, closes every client, and runs no more requests.
@@ -152,10 +184,8 @@ func (n *Network) Halt() {
 // Close stops the listeners and the I/O threads. It is for another goroutine,
 // while the command goroutine's loop still runs.
 func (n *Network) Close() error {
-	var errs []error
-	for _, listener := range n.listeners {
-		errs = append(errs, listener.Close())
-	}
+	errs := n.closeListeners()
+	n.end()
 	n.accepting.Wait()
 	for _, loop := range n.ioLoops {
 		loop.Do(func() {}) // lets the last replies out

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"goredis/internal/commands/connection"
+	"goredis/internal/info"
 )
 
 func (s *Server) wireNetwork() {
@@ -20,6 +21,9 @@ func (s *Server) wireNetwork() {
 	}
 	s.settings.Int("busy-poll-us", &pollMicros, 0, 10000).OnChange(applyPolling)
 	s.onConfigured = append(s.onConfigured, applyPolling)
+
+	s.info.Add("Clients", func(w *info.Writer) { w.Field("maxclients", s.network.Options.MaxClients) })
+	s.info.Add("Stats", func(w *info.Writer) { w.Field("rejected_connections", s.network.Stats.Rejected) })
 
 	s.handshake = connection.Handshake{Clients: s.clients}
 	s.dispatcher.Table.Add(connection.Family(&s.handshake))

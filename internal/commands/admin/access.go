@@ -1,10 +1,6 @@
 package admin
 
-import (
-	"net/netip"
-
-	"goredis/internal/client"
-)
+import "goredis/internal/client"
 
 // Access says who may use a dangerous feature.
 type Access int
@@ -20,10 +16,6 @@ const (
 var AccessNames = []string{"no", "yes", "local"}
 
 // Allows reports whether a client may use the feature.
-func (a Access) Allows(c *client.Client) bool { return a == Anybody || a == LocalClients && IsLocal(c) }
-
-// IsLocal reports whether a client is connected by loopback or a Unix socket.
-func IsLocal(c *client.Client) bool {
-	addr, err := netip.ParseAddrPort(c.Addr)
-	return c.Is(client.UnixSocket) || err == nil && addr.Addr().Unmap().IsLoopback()
+func (a Access) Allows(c *client.Client) bool {
+	return a == Anybody || a == LocalClients && c.IsLocal()
 }

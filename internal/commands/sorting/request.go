@@ -20,7 +20,7 @@ type request struct {
 	alpha      bool
 }
 
-func parse(c *command.Call, mayStore bool) (r request, err error) {
+func parse(c *command.Call, mayStore, mayReadAnyKey bool) (r request, err error) {
 	r.count = -1
 	for i := 2; i < len(c.Args) && err == nil; i += 1 + operands(c.Args[i]) {
 		switch {
@@ -37,6 +37,11 @@ func parse(c *command.Call, mayStore bool) (r request, err error) {
 		case c.Is(i, "by"):
 			r.by, r.weighted = parsePattern(c.Args[i+1]), true
 			r.unsorted = r.unsorted || !r.by.starred
+			if r.by.starred && !mayReadAnyKey {
+				err = errByDenied
+			}
+		case c.Is(i, "get") && !mayReadAnyKey:
+			err = errGetDenied
 		case c.Is(i, "get"):
 			r.gets = append(r.gets, parsePattern(c.Args[i+1]))
 		case c.Is(i, "store") && mayStore:

@@ -13,30 +13,31 @@ import (
 
 const (
 	errNotNumbers = resp.Error("ERR One or more scores can't be converted into double")
+	errByDenied   = resp.Error("ERR BY option of SORT denied due to insufficient ACL permissions.")
+	errGetDenied  = resp.Error("ERR GET option of SORT denied due to insufficient ACL permissions.")
 
 	syntax     = "key [BY pattern] [LIMIT offset count] [GET pattern [GET pattern ...]] [ASC | DESC] [ALPHA]"
 	categories = command.SetCategory | command.SortedSetCategory | command.ListCategory | command.DangerousCategory
 )
 
-// Family returns SORT and SORT_RO.
-func Family() command.Family {
-	return command.Family{Group: "generic", Categories: categories, Specs: []*command.Spec{&sort, &sortRO}}
-}
-
-var sort = command.Spec{
-	Name: "sort", Syntax: syntax + " [STORE destination]",
-	Summary:  "Sorts the elements of a list, set or sorted set, and returns or stores them.",
-	Flags:    command.Write | command.DenyOOM,
-	Keys:     readKeys().And(command.UnknownKeys(command.Overwrite)),
-	FindKeys: findKeys,
-	Run:      func(c *command.Call) error { return run(c, true) },
-}
-
-var sortRO = command.Spec{
-	Name: "sort_ro", Syntax: syntax,
-	Summary: "Sorts the elements of a list, set or sorted set, and returns them.",
-	Flags:   command.ReadOnly, Keys: readKeys(),
-	Run: func(c *command.Call) error { return run(c, false) },
+// Family returns SORT and SORT_RO. mayReadAnyKey says whether a call may follow patterns to other keys.
+func Family(mayReadAnyKey func(c *command.Call) bool) command.Family {
+	return command.Family{Group: "generic", Categories: categories, Specs: []*command.Spec{
+		{
+			Name: "sort", Syntax: syntax + " [STORE destination]",
+			Summary:  "Sorts the elements of a list, set or sorted set, and returns or stores them.",
+			Flags:    command.Write | command.DenyOOM,
+			Keys:     readKeys().And(command.UnknownKeys(command.Overwrite)),
+			FindKeys: findKeys,
+			Run:      func(c *command.Call) error { return run(c, true, mayReadAnyKey(c)) },
+		},
+		{
+			Name: "sort_ro", Syntax: syntax,
+			Summary: "Sorts the elements of a list, set or sorted set, and returns them.",
+			Flags:   command.ReadOnly, Keys: readKeys(),
+			Run: func(c *command.Call) error { return run(c, false, mayReadAnyKey(c)) },
+		},
+	}}
 }
 
 // readKeys are the source and whatever the patterns name.
@@ -44,8 +45,8 @@ func readKeys() command.Keys {
 	return command.KeyAt(1, command.Read).And(command.UnknownKeys(command.Read))
 }
 
-func run(c *command.Call, mayStore bool) error {
-	r, err := parse(c, mayStore)
+func run(c *command.Call, mayStore, mayReadAnyKey bool) error {
+	r, err := parse(c, mayStore, mayReadAnyKey)
 	if err != nil {
 		return err
 	}

@@ -21,6 +21,20 @@ func keysAfterStreams(from int) command.Keys {
 	return command.Keys{{Flags: command.Read, Keyword: "STREAMS", Index: from, Last: -1, Limit: 2, Step: 1}}
 }
 
+// findGroupKeys steps over the names of the group and the consumer, either of which may be "streams".
+func findGroupKeys(args [][]byte, refs []command.KeyRef) []command.KeyRef {
+	i := 1
+	for ; i < len(args) && !command.Is(args[i], "streams"); i++ {
+		if command.Is(args[i], "group") {
+			i += 2
+		}
+	}
+	for key := range (len(args) - i - 1) / 2 {
+		refs = append(refs, command.KeyRef{Index: i + 1 + key, Flags: command.Read})
+	}
+	return refs
+}
+
 var xread = command.Spec{
 	Name: "xread", Syntax: "[COUNT count] [BLOCK milliseconds] STREAMS key [key ...] id [id ...]",
 	Summary: "Returns the entries after an ID in each of some streams, and can wait for one.",

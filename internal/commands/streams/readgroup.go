@@ -22,7 +22,7 @@ var xreadgroup = command.Spec{
 	Syntax: "GROUP group consumer [COUNT count] [BLOCK milliseconds] [CLAIM min-idle-time] [NOACK] " +
 		"STREAMS key [key ...] id [id ...]",
 	Summary: "Delivers new entries to a consumer of a group, and can wait for one; or repeats those it has pending.",
-	Flags:   command.Write | command.Blocking, Keys: keysAfterStreams(4),
+	Flags:   command.Write | command.Blocking, Keys: keysAfterStreams(4), FindKeys: findGroupKeys,
 	Run: readGroup,
 }
 
