@@ -2,6 +2,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -49,20 +50,31 @@ func run(args []string) error {
 	return serve(args)
 }
 
-func serve(args []string) error {
+func serve(args []string) (err error) {
+	parent := findParent()
+	defer func() {
+		if err != nil {
+			parent.report(err.Error())
+		}
+	}()
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGTERM, syscall.SIGINT)
 	s, err := server.Start(server.Options{
 		Configure: func(settings *config.Registry) error { return settings.Load(args) },
 		Log:       os.Stdout,
+		Detached:  parent.pipe != nil,
+		OnReady:   func() { parent.report(reportReady) },
 	})
+	if errors.Is(err, server.ErrDaemonize) {
+		return spawnDaemon(args)
+	}
 	if err != nil {
 		return err
 	}
 	for {
 		select {
-		case <-signals:
-			_ = s.Shutdown() // as in Redis, a server that cannot save logs why and goes on
+		case received := <-signals:
+			s.Signal(received)
 		case <-s.Halted():
 			return s.Close()
 		}

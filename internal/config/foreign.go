@@ -46,8 +46,7 @@ func (r *Registry) declareInertOfRedis() {
 	for _, name := range []string{"server-cpulist", "bio-cpulist", "bgsave-cpulist", "aof-rewrite-cpulist"} {
 		r.String(name, new("")).Alias(strings.ReplaceAll(name, "-", "_")).Immutable()
 	}
-	r.String("syslog-ident", new("redis")).Immutable()
-	r.String("syslog-facility", new("local0")).Immutable()
+	r.inertBools(false, "hide-user-data-from-log") // the log never has any
 
 	// The base of the append-only file, which here is always RDB.
 	r.inertBools(true, "aof-use-rdb-preamble")
@@ -127,7 +126,6 @@ func (r *Registry) declareInertUnlisted() {
 
 func (r *Registry) declareRefused() {
 	r.only("cluster-enabled", "no", "cluster mode is not supported").Immutable()
-	r.only("syslog-enabled", "no", "syslog is not supported; use logfile or standard output").Immutable()
 	for _, name := range []string{"tls-key-file-pass", "tls-client-key-file-pass"} {
 		r.only(name, "", "encrypted keys are not supported; decrypt the key with 'openssl pkey'").Secret()
 	}

@@ -4,6 +4,7 @@ package logging
 import (
 	"fmt"
 	"io"
+	"log/syslog"
 	"os"
 	"strconv"
 	"strings"
@@ -25,10 +26,11 @@ const (
 
 // Logger writes lines. Any goroutine may use it.
 type Logger struct {
-	mutex sync.Mutex
-	out   io.Writer
-	level Level
-	role  byte
+	mutex  sync.Mutex
+	out    io.Writer
+	syslog *syslog.Writer
+	level  Level
+	role   byte
 }
 
 // New returns a logger of notices and warnings.
@@ -62,9 +64,11 @@ func (l *Logger) Warningf(format string, args ...any) { l.Logf(Warning, format, 
 func (l *Logger) Logf(level Level, format string, args ...any) {
 	l.change(func() {
 		if level >= l.level {
+			text := Printable(fmt.Sprintf(format, args...))
+			l.sendToSyslog(level, text)
 			// There is nowhere to report a log that cannot be written.
 			_, _ = fmt.Fprintf(l.out, "%d:%c %s %c %s\n", os.Getpid(), l.role,
-				time.Now().Format("02 Jan 2006 15:04:05.000"), ".-*#"[level], Printable(fmt.Sprintf(format, args...)))
+				time.Now().Format("02 Jan 2006 15:04:05.000"), ".-*#"[level], text)
 		}
 	})
 }

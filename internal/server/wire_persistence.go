@@ -46,6 +46,7 @@ func (s *Server) load() error {
 		for _, addr := range s.Addrs() {
 			s.log.Noticef("Ready to accept connections %s on %s", addr.Network(), addr)
 		}
+		s.ready()
 	})
 	return nil
 }
