@@ -106,3 +106,17 @@ func TestAStrangerCannotAnnounceALargeRequest(t *testing.T) {
 		}
 	}
 }
+
+// Redis 8.8 lets both of these through, so they cannot be transcripts.
+func TestEveryKeyThatIsUsedIsJudged(t *testing.T) {
+	server := testkit.Start(t, "user", "ann on nopass +@all ~a*")
+	admin, ann := server.Client(), server.Client()
+	ann.Do("AUTH", "ann", "")
+	ann.Expect("GEORADIUS a 0 0 1 km STORE a1 STORE b", "-NOPERM No permissions to access a key")
+	ann.Do("MULTI")
+	ann.Do("GET", "a")
+	admin.Do("ACL", "SETUSER", "ann", "resetkeys")
+	if got := ann.Do("EXEC").String(); !strings.HasSuffix(got, "no permission to touch the specified keys]") {
+		t.Errorf("EXEC gave %s", got)
+	}
+}

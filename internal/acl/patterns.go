@@ -64,6 +64,9 @@ func (p *patterns) describe(sigil string) string {
 	rules := make([]string, len(p.list))
 	for i, x := range p.list {
 		rules[i] = [...]string{reading: "%R", writing: "%W", both: ""}[x.grants] + sigil + string(x.glob)
+		if rules[i] == "~*" && i < len(rules)-1 {
+			rules[i] = "%RW~*" // no pattern may follow the short form
+		}
 	}
 	return strings.Join(rules, " ")
 }

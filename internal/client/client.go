@@ -59,6 +59,7 @@ type Client struct {
 	ID                        int64
 	Name, LibName, LibVersion string
 	User                      string // its ACL user; empty for a stand-in, which may do anything
+	CertifiedName             string // the user that its TLS certificate names, if that is to count
 	Addr, LocalAddr           string
 	FD                        int
 	Created, LastActive       int64 // Unix milliseconds

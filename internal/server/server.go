@@ -12,8 +12,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/coreos/go-systemd/v22/daemon"
+
 	"goredis/ae"
 	"goredis/dict"
+	"goredis/internal/acl"
 	"goredis/internal/blocking"
 	"goredis/internal/client"
 	"goredis/internal/commands/admin"
@@ -49,6 +52,10 @@ type Options struct {
 	Embedded bool
 	// Files, if not nil, stands in for the file system where data is kept.
 	Files disk.FS
+	// Detached says that the process is a daemon already. See [ErrDaemonize].
+	Detached bool
+	// OnReady, if not nil, is called once the data is loaded.
+	OnReady func()
 }
 
 // Server is a running server.
@@ -74,6 +81,9 @@ type Server struct {
 	handshake   connection.Handshake
 	watches     *transactions.Watches
 	hub         *pubsub.Hub
+	guard       *acl.Guard
+	tls         transport
+	service     service
 
 	evictor      *evict.Evictor
 	defragmenter *defrag.Defragmenter
@@ -109,6 +119,7 @@ func newServer(options Options) *Server {
 		log: logging.New(options.Log), settings: config.New(), info: info.New(),
 		loop: ae.New(), heap: zmalloc.New(), clients: client.NewRegistry(), halted: make(chan struct{}),
 	}
+	s.service = service{detached: options.Detached, onReady: options.OnReady}
 	s.store = keyspace.NewStore(object.NewEnv(dict.NewEnv(s.heap)), new(effects.Log))
 	s.blocking = blocking.New(s.loop, s.store, s.clients)
 	s.dispatcher = dispatch.New(s.loop, s.store, s.clients, s.blocking)
@@ -123,7 +134,7 @@ func (s *Server) start(options Options) error {
 		return err
 	}
 	s.dispatcher.BeginUpkeep()
-	steps := slices.Concat(s.onConfigured, []func() error{s.network.Listen, s.announce, s.load, s.loop.Start, s.network.Start}, s.onListening)
+	steps := slices.Concat(s.onConfigured, []func() error{s.network.Listen, s.announce, s.writePidFile, s.load, s.loop.Start, s.network.Start}, s.onListening)
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return err
@@ -164,6 +175,7 @@ func (s *Server) shutdown(options admin.ShutdownOptions) error {
 func (s *Server) halt(cause error) {
 	if !s.isHalted() {
 		s.haltCause = cause
+		s.tellSystemd(daemon.SdNotifyStopping)
 		s.network.Halt()
 		close(s.halted)
 	}

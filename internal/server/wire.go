@@ -15,14 +15,18 @@ import (
 )
 
 func (s *Server) wire() {
+	s.wireLog()
 	s.wireAdmin()
 	s.wireKeyspace()
 	s.wireNetwork()
 	s.wireInfo()
 	s.wireMemory()
-	s.wireDataCommands()
 	s.wireTransactions()
 	s.wireMessaging()
+	s.wireACL()
+	s.wireTLS()
+	s.wireService()
+	s.wireDataCommands()
 	s.wirePersistence()
 	s.wireScripting()
 }
@@ -37,7 +41,7 @@ func (s *Server) wireDataCommands() {
 		keys.Family(),
 		lists.Family(),
 		sets.Family(),
-		sorting.Family(),
+		sorting.Family(s.guard.MayReadAnyKey),
 		streams.Family(),
 		strings.Family(),
 		zsets.Family(),

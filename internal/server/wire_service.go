@@ -51,7 +51,9 @@ func (s *Server) wireService() {
 	s.info.Add("Server", s.writeServiceInfo)
 }
 
-func (v *service) underSystemd() bool { return v.supervised != "no" && os.Getenv("NOTIFY_SOCKET") != "" }
+func (v *service) underSystemd() bool {
+	return v.supervised != "no" && os.Getenv("NOTIFY_SOCKET") != ""
+}
 
 // tellSystemd does nothing unless the server is supervised.
 func (s *Server) tellSystemd(state string) {
