@@ -78,6 +78,34 @@ func (c *Conn) PostSend(chunks [][]byte) {
 	c.loop.Post(func() { c.enqueue(chunks) })
 }
 
+// SendAndLend is [Conn.Send] followed by the start of b, which stays the caller's.
+// That goes to the socket without being copied. It returns how much of b was taken,
+// and must be called only while nothing is unsent.
+func (c *Conn) SendAndLend(chunks [][]byte, b []byte) (taken int) {
+	if len(chunks) >= maxWriteChunks || c.socket == nil {
+		c.Send(chunks)
+		return 0
+	}
+	c.unsent.Add(sizeOf(chunks))
+	c.queue = append(c.queue, chunks...)
+	taken = min(len(b), maxWrite)
+	c.vector = append(append(c.vector[:0], chunks...), b[:taken])
+	c.writeVector()
+	c.dequeue(len(c.queue))
+	c.flush()
+	return taken
+}
+
+// writeVector leaves errors to gnet, which closes the connection and tells the handler.
+func (c *Conn) writeVector() {
+	if len(c.vector) == 1 {
+		_, _ = c.socket.Write(c.vector[0])
+	} else {
+		_, _ = c.socket.Writev(c.vector)
+	}
+	clear(c.vector)
+}
+
 func sizeOf(chunks [][]byte) (size int64) {
 	for _, b := range chunks {
 		size += int64(len(b))
@@ -127,14 +155,8 @@ func (c *Conn) writeSome() {
 	for ; n < min(len(c.queue), maxWriteChunks) && size < maxWrite; n++ {
 		size += len(c.queue[n])
 	}
-	// On an error gnet closes the connection, and the handler hears of that.
-	if n == 1 {
-		_, _ = c.socket.Write(c.queue[0])
-	} else {
-		c.vector = append(c.vector[:0], c.queue[:n]...)
-		_, _ = c.socket.Writev(c.vector)
-		clear(c.vector)
-	}
+	c.vector = append(c.vector[:0], c.queue[:n]...)
+	c.writeVector()
 	c.dequeue(n)
 }
 

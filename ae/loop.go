@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -183,6 +184,9 @@ func (l *Loop) leave(start int64) (end int64) {
 	l.inCallback = false
 	end = l.Clock.Tick()
 	l.LongestSlice = max(l.LongestSlice, time.Duration(end-start))
+	if len(l.tasks) > 0 {
+		l.ring()
+	}
 	return end
 }
 
@@ -202,16 +206,26 @@ func (t *Task) Schedule() {
 	if !t.scheduled {
 		t.scheduled = true
 		t.loop.tasks = append(t.loop.tasks, t)
-		t.loop.ring()
+		if !t.loop.inCallback { // otherwise the callback's end sees to it, unless it is cancelled
+			t.loop.ring()
+		}
 	}
+}
+
+// Cancel takes back a Schedule, for a caller that has done the work itself.
+func (t *Task) Cancel() {
+	t.scheduled = false
+	t.loop.tasks = slices.DeleteFunc(t.loop.tasks, func(other *Task) bool { return other == t })
 }
 
 func (l *Loop) runTasks() {
 	tasks := l.tasks
 	l.tasks = l.spareTasks[:0]
 	for _, t := range tasks {
-		t.scheduled = false
-		l.run(t.f)
+		if t.scheduled {
+			t.scheduled = false
+			l.run(t.f)
+		}
 	}
 	clear(tasks)
 	l.spareTasks = tasks

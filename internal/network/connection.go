@@ -41,6 +41,9 @@ func (c *connection) register() {
 	c.client.Created = n.loop.Clock.UnixMilli()
 	c.client.LastActive = c.client.Created
 	c.client.Reply.Limit = n.outputLimit(&c.client).Hard
+	if !c.threaded() {
+		c.client.Reply.Bypass = c.bypass
+	}
 	n.clients.Add(&c.client)
 	if n.stopped {
 		c.client.Kill()
@@ -60,12 +63,40 @@ func (c *connection) received(size int, p *parcel) {
 		}
 		c.runBacklog()
 	}
-	if c.held || n.Barrier != nil && n.Barrier.Pending() {
+	switch {
+	case c.mustWait():
 		c.FlushSoon()
-	} else {
+	case len(n.toResume) > 0: // a client that was blocked need not wait for the round
+		c.FlushSoon()
+		n.finishRound()
+	default:
 		c.flush()
 	}
 	n.upkeep.KeepUp()
+}
+
+func (c *connection) mustWait() bool {
+	return c.held || c.network.Barrier != nil && c.network.Barrier.Pending()
+}
+
+// bypass is [resp.Writer.Bypass]. The reply's last bytes still leave with the
+// flush, so it acknowledges nothing early.
+func (c *connection) bypass(b []byte) int {
+	if c.mustWait() || c.drop || c.conn.Unsent() > 0 {
+		return 0
+	}
+	n, size := c.network, c.client.Reply.Len()
+	n.chunks = c.client.Reply.Take(n.chunks[:0])
+	taken := c.conn.SendAndLend(n.chunks, b)
+	clear(n.chunks)
+	c.countWrite(size + taken)
+	return taken
+}
+
+func (c *connection) countWrite(size int) {
+	c.network.Stats.Writes++
+	c.network.Stats.BytesOut += int64(size)
+	c.client.BytesOut += int64(size)
 }
 
 func (c *connection) runBacklog() {
@@ -126,10 +157,8 @@ func (c *connection) flush() {
 	}
 	cl.Mark(client.Wrote, false)
 	c.enforceOutputLimit()
-	if size := int64(cl.Reply.Len()); size > 0 && !c.drop {
-		n.Stats.Writes++
-		n.Stats.BytesOut += size
-		cl.BytesOut += size
+	if size := cl.Reply.Len(); size > 0 && !c.drop {
+		c.countWrite(size)
 		if n.chunks = cl.Reply.Take(n.chunks[:0]); c.threaded() {
 			c.conn.PostSend(n.chunks)
 		} else {

@@ -207,6 +207,7 @@ func (n *Network) finishRound() {
 	}
 	clear(n.toResume)
 	n.toResume = n.toResume[:0]
+	n.endOfRound.Cancel()
 
 	if n.Barrier != nil {
 		n.Barrier.Clear()

@@ -21,7 +21,15 @@ type Writer struct {
 
 	// Target, if set, gets the replies as values, and no RESP is kept.
 	Target Target
+	// Bypass, if set, may send the waiting output and the start of a big string at
+	// once, to spare copying that. It returns how much of the string it sent.
+	Bypass func(b []byte) int
+
+	open int // aggregates whose size is yet to be inserted
 }
+
+// minBypass is the size from which a copy costs more than a system call.
+const minBypass = 48 << 10
 
 // Target receives replies as values, already shaped for the Writer's protocol.
 // It must copy the bytes that it keeps.
@@ -145,6 +153,9 @@ func (w *Writer) Bulk(b []byte) error {
 		w.buf = AppendBulk(w.buf, b)
 	default:
 		w.header('$', int64(len(b)))
+		if len(b) >= minBypass && w.Bypass != nil && w.open == 0 && !w.overflowed {
+			b = b[w.Bypass(b):]
+		}
 		w.write(b)
 		w.writeString("\r\n")
 	}
@@ -303,11 +314,13 @@ func (w *Writer) Begin(kind Aggregate) Open {
 	} else {
 		w.room(maxHeader)
 	}
+	w.open++
 	return Open{kind, w.mark()}
 }
 
 // End finishes an aggregate of n elements, or n pairs. Inner ones end first.
 func (w *Writer) End(open Open, n int) error {
+	w.open--
 	if w.Target != nil {
 		w.Target.End()
 		return nil
