@@ -66,6 +66,12 @@ func (r *Registry) declareInertOfRedis() {
 	r.Enum("sanitize-dump-payload", new("no"), "no", "yes", "clients")
 	r.inertBools(true, "rdb-save-incremental-fsync", "aof-rewrite-incremental-fsync")
 
+	// A replica always loads beside its old data, from one connection, and stops at a command that fails.
+	r.Enum("repl-diskless-load", new("disabled"), "disabled", "on-empty-db", "swapdb", "flushdb")
+	r.Enum("propagation-error-behavior", new("ignore"), "ignore", "panic", "panic-on-replicas")
+	r.Bytes("replica-full-sync-buffer-limit", new(0), 0, math.MaxInt)
+	r.inertBools(false, "rdb-del-sync-files", "repl-disable-tcp-nodelay", "replica-ignore-disk-write-errors")
+
 	// Sockets and TLS, where Go's runtime and library decide.
 	r.inertInts(map[string]int{
 		"max-new-connections-per-cycle": 10, "max-new-tls-connections-per-cycle": 1,
@@ -101,7 +107,7 @@ func (r *Registry) declareInertOfRedis() {
 func (r *Registry) declareInertUnlisted() {
 	// Retired from Redis, or meant for its own debugging.
 	r.inertBools(false, "io-threads-do-reads", "use-exit-on-panic")
-	r.inertBools(true, "lua-replicate-commands")
+	r.inertBools(true, "lua-replicate-commands", "repl-rdb-channel")
 	r.inertInts(map[string]int{
 		"list-max-ziplist-entries": 512, "list-max-ziplist-value": 64, "watchdog-period": 0,
 	})

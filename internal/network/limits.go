@@ -108,6 +108,9 @@ func (n *Network) setOutputLimits(words []string) error {
 
 // outputLimit returns the limit in force for a client.
 func (n *Network) outputLimit(c *client.Client) OutputLimit {
+	if c.Is(client.Replica) {
+		return OutputLimit{} // replication judges what it is owed, and hands over little at a time
+	}
 	limit := n.Options.OutputLimits[ClassOf(c)]
 	if limit.Hard == 0 {
 		limit.Hard = maxUnsent

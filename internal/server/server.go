@@ -36,6 +36,7 @@ import (
 	"goredis/internal/pause"
 	"goredis/internal/persistence"
 	"goredis/internal/pubsub"
+	"goredis/internal/replication"
 	"goredis/internal/upkeep"
 	"goredis/internal/version"
 	"goredis/object"
@@ -77,6 +78,7 @@ type Server struct {
 	upkeep      *upkeep.Runner
 	network     *network.Network
 	persistence *persistence.Manager
+	replication *replication.Manager
 	debug       *admin.Debug
 	handshake   connection.Handshake
 	watches     *transactions.Watches

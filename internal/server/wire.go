@@ -29,6 +29,7 @@ func (s *Server) wire() {
 	s.wireDataCommands()
 	s.wirePersistence()
 	s.wireScripting()
+	s.wireReplication()
 }
 
 func (s *Server) wireDataCommands() {
