@@ -53,6 +53,9 @@ const (
 func (m *Manager) linkIsUp() bool { return m.session != nil }
 
 func (m *Manager) connect() {
+	if m.Halted() {
+		return
+	}
 	l := &link{
 		master: m.master, tls: m.TLS(), greetings: m.greetings(), psync: []string{"PSYNC", "?", "-1"},
 		outbox: make(chan []byte, 1), deliveries: make(chan *delivery, maxDeliveries), spares: make(chan *delivery, maxDeliveries),
@@ -103,7 +106,7 @@ func (m *Manager) greetings() []greeting {
 // report has the command goroutine run f, unless the link has been given up by then.
 func (m *Manager) report(l *link, f func()) {
 	m.Loop.Post(func() {
-		if m.link == l {
+		if m.link == l && !m.Halted() {
 			f()
 		}
 	})
@@ -161,6 +164,7 @@ func (m *Manager) load(o offer, source io.Reader, size int64) {
 		case m.link != l || m.stopped:
 		case err == nil:
 			m.Logger.Noticef("MASTER <-> REPLICA sync: Finished with success")
+			clear(m.local.names)
 			m.streamDB, _ = m.streamDBOf(aux)
 			m.restartHistory(o.id, o.offset, true)
 			m.openSession()

@@ -45,6 +45,7 @@ func refuseStale(r *dispatch.Request) error {
 
 func (m *Manager) updateGates() {
 	m.gates.readOnly.Set(m.IsReplica() && m.settings.readOnly)
+	m.local.listening.Set(m.IsReplica() && (!m.settings.readOnly || len(m.local.names) > 0))
 	m.gates.stale.Set(m.IsReplica() && !m.settings.serveStale && !m.linkIsUp())
 	m.gates.minReplicas.Set(!m.IsReplica() && m.demandsReplicas() && m.goodReplicas() < m.settings.minReplicas)
 }

@@ -39,6 +39,8 @@ type Parts struct {
 	Logger      *logging.Logger
 	// TLS returns the configuration for connecting to a master, or nil for plain TCP.
 	TLS func() *tls.Config
+	// Halted reports whether the server has stopped serving.
+	Halted func() bool
 	// RoleChanged hears that the server has become a replica, or a master.
 	RoleChanged func(isReplica bool)
 }
@@ -50,6 +52,7 @@ type Manager struct {
 	history  history
 	stats    stats
 	gates    gates
+	local    localKeys
 	stopped  bool
 
 	downstream
@@ -63,12 +66,14 @@ type Manager struct {
 func New(parts Parts) *Manager {
 	m := &Manager{Parts: parts}
 	m.history.restart(newID(), 0, false)
+	m.local.names = map[localKey]struct{}{}
 	m.peers = client.NewSlot[Peer](m.Clients)
 	m.feeding, m.refeeding = m.Loop.NewTask(m.feed), m.Loop.NewTimer(m.feed)
 	m.applying, m.redial = m.Loop.NewTask(m.apply), m.Loop.NewTimer(m.connect)
 	m.stream = effects.Stream{Audience: effects.Replicas, OnData: m.feeding.Schedule}
 	m.writeNoter = m.Dispatcher.Committed.Add(m.noteWrite).Set(false)
 	m.Dispatcher.MasterFailed = m.commandFailed
+	m.local.listening = m.Store.Changes.Add(m.noteLocalChange).Set(false)
 	m.placeGates()
 	m.Clients.Closed.Add(m.clientClosed)
 	m.Persistence.DumpAux = m.dumpAux
@@ -203,6 +208,7 @@ func (m *Manager) promote() {
 	m.closeLink()
 	m.master, m.fault, m.streamDB, m.aloneSince = Address{}, "", 0, time.Now()
 	m.history.branch(newID())
+	clear(m.local.names)
 	m.dropReplicas() // they learn the new ID when they come back
 	m.applyRole()
 	m.Logger.Noticef("Now a master, with replication ID %s from offset %d", m.history.id, m.history.end)

@@ -3,6 +3,7 @@ package replication
 import (
 	"slices"
 
+	"goredis/internal/chunk"
 	"goredis/internal/client"
 	"goredis/internal/command"
 	"goredis/internal/hook"
@@ -35,6 +36,9 @@ type waiter struct {
 func (m *Manager) noteWrite(c *client.Client) {
 	if offset := m.offset(); offset != m.noted {
 		m.noted, m.peers.Of(c).wrote = offset, offset
+		if len(m.stream.Buf) >= chunk.Size { // while it is still in the cache
+			m.gather()
+		}
 	}
 }
 

@@ -12,7 +12,7 @@ func (s *Server) wireReplication() {
 	s.replication = replication.New(replication.Parts{
 		Loop: s.loop, Store: s.store, Clients: s.clients, Dispatcher: s.dispatcher, Blocking: s.blocking,
 		Network: s.network, Pauser: s.pauser, Persistence: s.persistence, Logger: s.log, RoleChanged: s.showRole,
-		TLS: s.tls.ClientConfig,
+		TLS: s.tls.ClientConfig, Halted: s.isHalted,
 	})
 	m := s.replication
 	m.Declare(s.settings)
@@ -21,6 +21,7 @@ func (s *Server) wireReplication() {
 	s.info.Add("Replication", m.WriteInfo)
 	s.info.Add("Stats", m.WriteStats)
 	s.info.OnReset(m.ResetStats)
+	s.upkeep.Add(m.ExpireLocalKeys)
 	s.memory.Replication = m.Memory
 
 	s.onConfigured = append(s.onConfigured, m.Configured)

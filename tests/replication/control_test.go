@@ -162,3 +162,37 @@ func TestAFailoverThatTheTargetRefusesIsUndone(t *testing.T) {
 	master.Expect("SET k 1", "+OK")
 	expectSame(t, master, replica)
 }
+
+func TestAWritableReplicaExpiresItsOwnKeys(t *testing.T) {
+	t.Parallel()
+	master, replica, _ := pair(t, "replica-read-only", "no")
+	master.Do("DEBUG", "SET-ACTIVE-EXPIRE", 0)
+	master.Do("SET", "masters", 1, "PX", 1)
+	replica.CatchUp(master.Client)
+	replica.Do("SET", "own", 1, "PX", 1)
+	replica.AwaitInfo("expired_keys", "1")
+	replica.Expect("DBSIZE", "1")
+}
+
+func TestAReplicaLogsInOverTLS(t *testing.T) {
+	t.Parallel()
+	authority := testkit.NewCertificate(t, "authority", nil)
+	port, settings := testkit.TLSSettings(t, authority)
+	master := start(t, settings...)
+	master.Do("ACL", "SETUSER", "copier", "on", ">secret", "+psync", "+replconf", "+ping")
+	master.Do("ACL", "SETUSER", "default", "resetpass", ">other")
+	master.Do("SETRANGE", "copied", 4<<20, "x")
+
+	ownPort, settings := testkit.TLSSettings(t, authority)
+	replica := start(t, append(settings, "tls-replication", "yes", "masteruser", "copier", "masterauth", "wrong")...)
+	replica.Do("ACL", "SETUSER", "default", "resetpass", ">other", "-set")
+	replica.Do("REPLICAOF", "127.0.0.1", port)
+	master.AwaitInfo("acl_access_denied_auth", "1")
+	replica.Do("CONFIG", "SET", "masterauth", "secret")
+	replica.CatchUp(master.Client)
+	master.Do("SET", "streamed", 1)
+	expectSame(t, master, replica)
+	if got := master.Info("slave0"); !strings.Contains(got, "port="+ownPort+",") {
+		t.Errorf("slave0 is %s, want port %s", got, ownPort)
+	}
+}
