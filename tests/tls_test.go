@@ -76,9 +76,9 @@ func TestTLSChecksClientCertificates(t *testing.T) {
 			}
 		}
 	}
-	_, before := s.dial(nil, tls.VersionTLS12)
+	_, before := s.dial(trusted, tls.VersionTLS12)
 	admin.Do("CONFIG", "SET", "tls-protocols", "TLSv1.3")
-	if _, after := s.dial(nil, tls.VersionTLS12); before != nil || after == nil {
+	if _, after := s.dial(trusted, tls.VersionTLS12); before != nil || after == nil {
 		t.Errorf("TLS 1.2 before and after it was ruled out: %v, %v", before, after)
 	}
 }
