@@ -248,3 +248,15 @@ func FuzzRewriteKeepsSettings(f *testing.F) {
 		}
 	})
 }
+
+func TestAFlagReplacesEvenABadValue(t *testing.T) {
+	inFolder(t, "my.conf", "port 70000\n")
+	s := newSample()
+	must(t, s.Load([]string{"my.conf", "--port", "7000"}))
+	s.expect(t, "port", "7000")
+	for _, args := range []string{"my.conf --verbose yes", "my.conf --port 70001", "--port 70001 --port 7000"} {
+		if newSample().Load(strings.Fields(args)) == nil {
+			t.Errorf("%s was accepted", args)
+		}
+	}
+}

@@ -116,7 +116,7 @@ func (r *Registry) declareInertUnlisted() {
 	// Valkey's own.
 	r.inertBools(false, "dual-channel-replication-enabled", "extended-redis-compatibility", "mptcp", "repl-mptcp")
 	r.inertInts(map[string]int{
-		"active-defrag-cycle-us": 500, "prefetch-batch-max-size": 16, "events-per-io-thread": 2,
+		"active-defrag-cycle-us": 500, "prefetch-batch-max-size": 16, "events-per-io-thread": 2, "tls-auto-reload-interval": 0,
 		"commandlog-execution-slower-than": 10000, "commandlog-slow-execution-max-len": 128,
 		"commandlog-request-larger-than": 1 << 20, "commandlog-large-request-max-len": 128,
 		"commandlog-reply-larger-than": 1 << 20, "commandlog-large-reply-max-len": 128,

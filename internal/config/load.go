@@ -16,25 +16,37 @@ import (
 // name: an optional file, then flags such as "--port 7000", which override it.
 // An error is one line, with the place and the cause but never the line's values.
 func (r *Registry) Load(args []string) error {
+	var file string
 	if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
-		var err error
-		if r.file, err = filepath.Abs(args[0]); err != nil {
-			return err
-		}
-		if err := r.loadFile(args[0], nil); err != nil {
-			return err
-		}
-		args = args[1:]
+		file, args = args[0], args[1:]
 	}
+	var flags [][]string
 	for len(args) > 0 {
 		line, rest, err := cutFlag(args)
 		if err != nil {
 			return err
 		}
+		if s := r.find(line[0]); s != nil && s.get != nil && !s.manyWords {
+			s.overridden = true
+		}
+		flags, args = append(flags, line), rest
+	}
+	if file != "" {
+		var err error
+		if r.file, err = filepath.Abs(file); err != nil {
+			return err
+		}
+		if err := r.loadFile(file, nil); err != nil {
+			return err
+		}
+	}
+	for _, line := range flags {
+		if s := r.find(line[0]); s != nil {
+			s.overridden = false
+		}
 		if err := r.loadLine(line, nil); err != nil {
 			return fmt.Errorf("--%w", err)
 		}
-		args = rest
 	}
 	return nil
 }
@@ -124,7 +136,9 @@ func splitLine(text string) ([]string, error) {
 func (r *Registry) loadLine(line, including []string) error {
 	err := errors.New("unknown directive")
 	if s := r.find(line[0]); s != nil {
-		err = s.load(line[1:])
+		if err = s.load(line[1:]); s.overridden {
+			return nil // so a packaged file starts with --dir where its own folder is missing
+		}
 	} else if strings.EqualFold(line[0], "include") {
 		err = r.include(line[1:], including)
 	}

@@ -26,8 +26,9 @@ type Setting struct {
 	foreign       bool // from the tables in foreign.go
 	inert         bool // foreign, and accepted without effect
 
-	wasSet bool
-	loaded []string // the words of a repeatable setting's earlier lines
+	overridden bool // a flag that has yet to be applied will replace the value
+	wasSet     bool
+	loaded     []string // the words of a repeatable setting's earlier lines
 }
 
 // Alias gives the setting further names.
