@@ -52,7 +52,7 @@ type plan struct {
 func (f *Forecast) Member(o Object, member []byte) { f.lookup(o, member, plan{}) }
 
 func (f *Forecast) lookup(o Object, member []byte, p plan) {
-	d, ok := o.memberDict()
+	d, ok := o.MemberDict()
 	if !ok {
 		f.Listpack(o)
 		return

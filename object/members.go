@@ -129,7 +129,7 @@ func (e *Env) randomPositions(lp listpack.View, width, count int, yield func(lis
 // scanNodes returns about count nodes of a hashtable from cursor on, and the next
 // cursor. The slice dies at the next call. A compact value has no nodes and one step.
 func (o Object) scanNodes(cursor uint64, count int) (nodes []zmalloc.Ptr, next uint64) {
-	if d, ok := o.memberDict(); ok {
+	if d, ok := o.MemberDict(); ok {
 		nodes, next = d.Scan(cursor, count, o.env.members.nodes)
 		o.env.members.nodes = reusable(nodes)
 	}
@@ -156,7 +156,7 @@ func (o Object) Prefetched(args [][]byte, stride int) iter.Seq2[int, []byte] {
 }
 
 func (o Object) prefetchMembers(args [][]byte, stride int) {
-	d, ok := o.memberDict()
+	d, ok := o.MemberDict()
 	if !ok || d.Len() <= cachedDictLen {
 		return
 	}
@@ -169,8 +169,8 @@ func (o Object) prefetchMembers(args [][]byte, stride int) {
 	d.FindAll(names, nodes[:])
 }
 
-// memberDict returns the dict of a value in the hashtable or skiplist encoding.
-func (o Object) memberDict() (dict.Dict, bool) {
+// MemberDict returns the dict of a value in the hashtable or skiplist encoding.
+func (o Object) MemberDict() (dict.Dict, bool) {
 	switch o.tag() {
 	case tagSetDict, tagHashDict, tagHashDictEx:
 		return Hash{o}.table(), true

@@ -35,7 +35,7 @@ func (l memberLog) BeforeMember(name []byte) { l.names[string(name)] = true }
 
 // watch listens to a hashtable until the result is called.
 func (l memberLog) watch(o Object) (stop func()) {
-	if _, ok := o.memberDict(); !ok {
+	if _, ok := o.MemberDict(); !ok {
 		return func() {}
 	}
 	return o.Watch(l).Close

@@ -17,6 +17,7 @@ const (
 	ErrNoSuchKey       = resp.Error("ERR no such key")
 	ErrIndexOutOfRange = resp.Error("ERR index out of range")
 	ErrDBOutOfRange    = resp.Error("ERR DB index is out of range")
+	ErrTooLong         = resp.Error("ERR string exceeds maximum allowed size (proto-max-bulk-len)")
 	ErrNoMemory        = resp.Error("OOM command not allowed: the system has no more memory to give")
 
 	errTimeoutNotFloat   = resp.Error("ERR timeout is not a float or out of range")
@@ -102,7 +103,14 @@ func (c *Call) Float(i int) (float64, error) {
 func (c *Call) TimeoutSeconds(i int) (int64, error) {
 	seconds, ok := number.ParseFloat(c.Args[i])
 	if !ok {
-		return 0, errTimeoutNotFloat
+		// Redis reads a long double, whose range is wider at both ends.
+		wide, ok := number.ParseExtended(c.Args[i])
+		if !ok {
+			return 0, errTimeoutNotFloat
+		}
+		if seconds, _ = number.ParseBound(c.Args[i]); seconds == 0 {
+			seconds = float64(wide.Sign()) * math.SmallestNonzeroFloat64
+		}
 	}
 	millis := math.Ceil(seconds * 1000)
 	if millis >= math.MaxInt64 {

@@ -6,10 +6,12 @@ import (
 	"path/filepath"
 
 	"goredis/internal/commands/admin"
+	"goredis/internal/commands/debugging"
 )
 
 func (s *Server) wireAdmin() {
 	s.debug = admin.NewDebug()
+	s.debug.Add(debugging.Specs(s.log)...)
 	configuration := &admin.Config{Settings: s.settings, Info: s.info}
 	s.settings.Enum("enable-debug-command", &s.debug.Access, admin.AccessNames...).Immutable()
 	s.settings.Enum("enable-protected-configs", &configuration.Protected, admin.AccessNames...).Immutable()

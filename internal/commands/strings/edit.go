@@ -8,8 +8,7 @@ import (
 )
 
 const (
-	errTooLong = resp.Error("ERR string exceeds maximum allowed size (proto-max-bulk-len)")
-	errOffset  = resp.Error("ERR offset is out of range")
+	errOffset = resp.Error("ERR offset is out of range")
 )
 
 var strlen = command.Spec{
@@ -81,7 +80,7 @@ var appendTo = command.Spec{
 // makeRoom readies the command's key, whose entry is e, for n bytes at offset.
 func makeRoom(c *command.Call, e keyspace.Entry, offset, n int) (object.String, error) {
 	if offset > c.MaxStringBytes()-n {
-		return object.String{}, errTooLong
+		return object.String{}, command.ErrTooLong
 	}
 	return c.EditString(c.Args[1], e, offset+n)
 }
