@@ -1,0 +1,161 @@
+package differ
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"goredis/internal/testkit/wire"
+)
+
+// distances stands for the command whose reply has scores that STOREDIST computed.
+const distances = "(distances)"
+
+// slackSeconds is how far apart the two servers may run the same command.
+const slackSeconds = 120
+
+// A judge compares the replies of one episode, in order.
+type judge struct {
+	queued [][]string
+	// shuffled is set once a hash table has been seen, as its order passes to whatever is made from it.
+	shuffled bool
+	reloaded bool // some value has been saved and loaded
+	// parted is set once a known fault of Redis may have left the servers with different data.
+	parted   bool
+	previous wire.Value // our last reply
+	topic    string     // the command being judged
+}
+
+// agree reports whether two replies differ only in what Redis leaves open. It may change them.
+func (j *judge) agree(args []string, ours, theirs wire.Value) bool {
+	name := args[0]
+	j.topic = name
+	switch {
+	case theirs.Kind == '+' && theirs.Text == "QUEUED":
+		j.queued = append(j.queued, args)
+		return equal(ours, theirs)
+	case name == "MULTI":
+		j.queued = nil
+	case name == "EXEC" && len(theirs.Items) == len(j.queued) && len(ours.Items) == len(j.queued) && len(j.queued) > 0:
+		for i, inner := range j.queued {
+			if !j.agree(inner, ours.Items[i], theirs.Items[i]) {
+				return false
+			}
+		}
+		return true
+	case name == "EVAL" || name == "DEBUG" && args[1] == "RELOAD":
+		j.reloaded = true
+	case name == "OBJECT" && theirs.Text == "hashtable":
+		j.shuffled = true
+	}
+	// Redis keeps a part of what these commands did before they failed.
+	j.parted = j.parted || oneOf(name, "PFADD PFMERGE") && strings.Contains(theirs.Text, "INVALIDOBJ") ||
+		name == "XADD" && strings.Contains(theirs.Text, "exhausted") && (has(args, "IDMP") || has(args, "IDMPAUTO"))
+	agreed := equal(ours, theirs) || !theirs.IsError() && ours.Kind == theirs.Kind && j.agreeLoosely(args, ours, theirs)
+	j.previous = ours
+	return agreed
+}
+
+func (j *judge) agreeLoosely(args []string, ours, theirs wire.Value) bool {
+	switch name := args[0]; name {
+	case "HELLO":
+		return true
+	case "DUMP", "RANDOMKEY":
+		return ours.Null == theirs.Null
+	case "OBJECT":
+		// A hash that has no deadlines left is saved in the form that older servers read.
+		return j.reloaded && ours.Text == "listpack" && theirs.Text == "listpackex" ||
+			args[1] == "IDLETIME" && near(ours, theirs, slackSeconds)
+	case "KEYS", "SUNION", "SDIFF":
+		return sameInAnyOrder(ours, theirs, 1)
+	case "SMEMBERS", "SINTER", "HKEYS", "HVALS":
+		return j.shuffled && sameInAnyOrder(ours, theirs, 1)
+	case "HGETALL":
+		return j.shuffled && sameInAnyOrder(ours, theirs, 2)
+	case "SCAN", "SSCAN", "HSCAN", "ZSCAN":
+		return j.agreeOnScan(args, ours, theirs)
+	case "SPOP", "SRANDMEMBER", "HRANDFIELD", "ZRANDMEMBER":
+		whole := leaves(j.previous)
+		return alike(ours, theirs, func(a, _ wire.Value) bool { return slices.Contains(whole, a.Text) })
+	case "SORT", "SORT_RO":
+		// Without weights the order is a set's own, and with ALPHA nothing orders equal weights.
+		return has(args, "BY") && (j.shuffled || has(args, "ALPHA")) && len(ours.Items) == len(theirs.Items)
+	case "TTL", "EXPIRETIME", "HTTL", "HEXPIRETIME":
+		return alike(ours, theirs, func(a, b wire.Value) bool { return near(a, b, slackSeconds) })
+	case "PTTL", "PEXPIRETIME", "HPTTL", "HPEXPIRETIME":
+		return alike(ours, theirs, nearInMilliseconds)
+	case "XINFO", "XPENDING", "XREADGROUP":
+		return agreeOnStream(ours, theirs)
+	case distances:
+		return alike(ours, theirs, func(a, b wire.Value) bool {
+			x, errX := strconv.ParseFloat(a.Text, 64)
+			y, errY := strconv.ParseFloat(b.Text, 64)
+			return errX == nil && errY == nil && math.Abs(x-y) <= 1e-9*math.Abs(y)
+		})
+	}
+	return false
+}
+
+// agreeOnScan can compare only scans that both servers finish in one call.
+func (j *judge) agreeOnScan(args []string, ours, theirs wire.Value) bool {
+	if len(ours.Items) != 2 || !j.shuffled && oneOf(args[0], "SSCAN HSCAN") {
+		return false
+	}
+	cursor, width := args[min(2, len(args)-1)], 1
+	if args[0] == "SCAN" {
+		cursor = args[1]
+	} else if args[0] != "SSCAN" && !has(args, "NOVALUES") {
+		width = 2
+	}
+	whole := cursor == "0" && ours.Items[0].Text == "0" && theirs.Items[0].Text == "0"
+	return !whole || sameInAnyOrder(ours.Items[1], theirs.Items[1], width)
+}
+
+// agreeOnStream allows for the clock in times since 1970, and in idle times. Those are
+// named so, or are third in the four parts of a pending or claimed entry.
+func agreeOnStream(ours, theirs wire.Value) bool {
+	if ours.Kind != theirs.Kind || len(ours.Items) != len(theirs.Items) {
+		return false
+	}
+	for i, item := range ours.Items {
+		idle := i == 2 && len(ours.Items) == 4 || i > 0 && oneOf(ours.Items[i-1].Text, "idle inactive")
+		if !(idle && nearInMilliseconds(item, theirs.Items[i]) || agreeOnStream(item, theirs.Items[i])) {
+			return false
+		}
+	}
+	return ours.Null == theirs.Null && (ours.Text == theirs.Text || ours.Int() > 1e12 && nearInMilliseconds(ours, theirs))
+}
+
+func nearInMilliseconds(a, b wire.Value) bool { return near(a, b, slackSeconds*1000) }
+
+// near reports whether two times are close. Negative ones are codes, not times.
+func near(a, b wire.Value, slack int) bool {
+	x, y := a.Int(), b.Int()
+	return a.Kind == ':' && b.Kind == ':' && min(x, y) >= 0 && max(x, y)-min(x, y) <= slack
+}
+
+func equal(a, b wire.Value) bool {
+	return alike(a, b, func(_, _ wire.Value) bool { return false })
+}
+
+// alike reports whether two values have one shape, and scalars that are equal or else tolerated.
+func alike(a, b wire.Value, tolerated func(a, b wire.Value) bool) bool {
+	return a.Kind == b.Kind && a.Null == b.Null && (a.Text == b.Text || tolerated(a, b)) &&
+		slices.EqualFunc(a.Items, b.Items, func(a, b wire.Value) bool { return alike(a, b, tolerated) })
+}
+
+func sameInAnyOrder(a, b wire.Value, width int) bool {
+	sorted := func(v wire.Value) [][]string {
+		return slices.SortedFunc(slices.Chunk(v.Strings(), width), func(a, b []string) int { return strings.Compare(a[0], b[0]) })
+	}
+	return slices.EqualFunc(sorted(a), sorted(b), slices.Equal)
+}
+
+func leaves(v wire.Value) []string {
+	texts := []string{v.Text}
+	for _, item := range v.Items {
+		texts = append(texts, leaves(item)...)
+	}
+	return texts
+}
