@@ -75,7 +75,7 @@ type Manager struct {
 func New(loop *ae.Loop, store *keyspace.Store, clients *client.Registry) *Manager {
 	m := &Manager{loop: loop, waiters: client.NewSlot[waiter](clients), lines: map[lineID]*line{}}
 	m.listening = store.Changes.Add(func(change *keyspace.Change) {
-		if change.Class != keyspace.KeyMissEvent {
+		if change.Class != keyspace.KeyMissEvent && !change.Passive {
 			m.Signal(change.DB, change.Key)
 		}
 	}).Set(false)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"goredis/internal/glob"
+	"goredis/internal/number"
 	"goredis/internal/resp"
 	"goredis/object"
 	"goredis/zmalloc"
@@ -27,12 +28,20 @@ type ScanOptions struct {
 // Cursor parses argument i as a scan cursor.
 func (c *Call) Cursor(i int) (uint64, error) {
 	text := bytes.TrimLeft(c.Args[i], " \t\r\n\v\f")
-	if len(text) > 1 && text[0] == '+' {
+	negated := len(text) > 1 && text[0] == '-'
+	if negated || len(text) > 1 && text[0] == '+' {
 		text = text[1:]
 	}
 	cursor, err := strconv.ParseUint(zmalloc.String(text), 10, 64)
 	if err != nil {
 		return 0, errInvalidCursor
+	}
+	if negated {
+		// Redis refuses a plain negative integer, and lets C wrap any other.
+		if _, plain := number.ParseInt(c.Args[i]); plain {
+			return 0, errInvalidCursor
+		}
+		return -cursor, nil
 	}
 	return cursor, nil
 }

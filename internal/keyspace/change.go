@@ -32,6 +32,8 @@ type Change struct {
 	// Modified is set when the key's contents changed, which breaks a WATCH and a
 	// client's cached copy. Otherwise the event is only announced.
 	Modified bool
+	// Passive is set when the clients blocked on the key are to stay as they are.
+	Passive bool
 }
 
 // Changed reports that a command has changed a key, under the name of its

@@ -23,14 +23,31 @@ func (db *DB) unlessExpired(e Entry) Entry {
 // Peek is [DB.Find] without recording an access, for commands about the key itself.
 func (db *DB) Peek(key []byte) Entry { return db.counted(key, db.Live(key)) }
 
+// PeekQuietly is [DB.Peek] without the keymiss event, for OBJECT.
+func (db *DB) PeekQuietly(key []byte) Entry {
+	e := db.Live(key)
+	db.count(e.Exists())
+	return e
+}
+
 func (db *DB) counted(key []byte, e Entry) Entry {
-	if e.Exists() {
+	db.CountRead(key, e.Exists())
+	return e
+}
+
+// CountRead records a hit or a miss, as the lookups for reading do.
+func (db *DB) CountRead(key []byte, found bool) {
+	if db.count(found); !found {
+		db.Notify(key, KeyMissEvent, "keymiss")
+	}
+}
+
+func (db *DB) count(found bool) {
+	if found {
 		db.Store.Stats.Hits++
 	} else {
 		db.Store.Stats.Misses++
-		db.Notify(key, KeyMissEvent, "keymiss")
 	}
-	return e
 }
 
 // Find looks a key up for reading (lookupKeyRead).

@@ -200,7 +200,7 @@ func (d *Decoder) set(env *object.Env, typ Type) (s object.Set) {
 		for count := d.Len(); count > 0 && d.err == nil; count-- {
 			member := d.String()
 			if !s.Exists() {
-				s = object.NewSet(env, member, 1+d.Reservable(uint64(count-1), 1))
+				s = object.NewLoadedSet(env, member, 1+d.Reservable(uint64(count-1), 1))
 			}
 			if !s.Add(member) {
 				d.Fail(object.ErrDuplicate)
@@ -219,13 +219,22 @@ func (d *Decoder) sortedSet(env *object.Env, typ Type) object.SortedSet {
 	}
 	count := d.Len()
 	z := object.NewSortedSet(env, d.Reservable(uint64(count), 2), 0)
+	unpacked := false
 	for ; count > 0 && d.err == nil; count-- {
-		member := d.heldString()
-		if score := d.score(typ); math.IsNaN(score) {
+		member, score := d.heldString(), d.score(typ)
+		if score == 0 && math.Signbit(score) {
+			// A listpack would drop the sign, which has to survive if the set turns out too big for one.
+			z.Unpack()
+			unpacked = true
+		}
+		if math.IsNaN(score) {
 			d.Fail(errScore)
 		} else if _, outcome := z.Add(member, score, object.AddOptions{OnlyNew: true}); outcome != object.MemberAdded {
 			d.Fail(object.ErrDuplicate)
 		}
+	}
+	if unpacked {
+		z.Compact()
 	}
 	return z
 }

@@ -94,12 +94,14 @@ func runSteps(c *command.Call) error {
 	changes := 0
 	c.Reply.Array(len(steps))
 	for _, s := range steps {
-		if s.run(c.Reply, value) {
+		if written, differs := s.run(c.Reply, value); differs || written && grew {
 			changes++
 		}
 	}
-	if changes > 0 || grew {
-		c.DB.ChangedMany(c.Args[1], keyspace.StringEvent, "setbit", max(changes, 1))
+	if changes > 0 {
+		c.DB.ChangedMany(c.Args[1], keyspace.StringEvent, "setbit", changes)
+	} else if grew {
+		c.DB.Store.Dirty++ // Redis forgets this, and its replicas keep the shorter string
 	}
 	return nil
 }
@@ -116,8 +118,8 @@ func readFields(c *command.Call, steps []step) error {
 	return nil
 }
 
-// run writes the step's reply, and reports whether it changed the value.
-func (s step) run(w *resp.Writer, value object.String) bool {
+// run writes the step's reply, and reports whether it wrote its field, and with another value.
+func (s step) run(w *resp.Writer, value object.String) (written, differs bool) {
 	old := s.field.Get(value.Bytes(nil), s.offset)
 	next, reply, accepted := old, old, true
 	switch s.action {
@@ -130,13 +132,13 @@ func (s step) run(w *resp.Writer, value object.String) bool {
 	}
 	if !accepted {
 		w.Null()
-		return false
+		return false, false
 	}
 	w.Int64(reply)
 	if next != old {
 		s.field.Set(value.Modify(s.offset/8, s.end()-s.offset/8), s.offset%8, next)
 	}
-	return next != old
+	return s.action != getField, next != old
 }
 
 func parseSteps(c *command.Call, steps []step) (_ []step, err error) {

@@ -74,7 +74,7 @@ func promote(c *command.Call, key []byte) (hll.Sketch, error) {
 		return nil, errCorrupt
 	}
 	change.finish(c, key)
-	changedQuietly(c, key)
+	c.DB.Store.Dirty++ // propagated, but as in Redis it breaks no WATCH
 	return change.sketch, nil
 }
 

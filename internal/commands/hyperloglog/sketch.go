@@ -57,7 +57,13 @@ func begin(c *command.Call, key []byte) (edit, error) {
 	if sketch == nil {
 		return edit{hll.New(c.Scratch), e, true}, nil
 	}
-	return edit{append(c.Scratch, sketch...), e, true}, nil
+	draft := append(c.Scratch, sketch...)
+	if !(object.String{Object: e.Value()}).IsDynamic() {
+		// As in Redis, a short sketch that was loaded or SET turns raw even if the edit changes nothing.
+		c.DB.MakeDynamic(c.DB.Writable(e))
+		e = c.DB.Inspect(key)
+	}
+	return edit{draft, e, true}, nil
 }
 
 // creates reports whether finishing will add the key.
@@ -72,8 +78,5 @@ func (e *edit) finish(c *command.Call, key []byte) {
 		c.DB.Update(key, e.entry, object.DynamicCell(e.sketch), e.entry.Deadline())
 	}
 }
-
-// changedQuietly reports a change to a sketch's bytes that leaves its elements alone.
-func changedQuietly(c *command.Call, key []byte) { c.DB.Changed(key, 0, "") }
 
 func sparseMax(c *command.Call) int { return c.DB.Env().Limits.HLLSparseMaxBytes }

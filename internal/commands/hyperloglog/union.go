@@ -32,7 +32,7 @@ func countOne(c *command.Call) error {
 		if count, err = inPlace(c, e, hll.HeaderSize).Count(); err != nil {
 			return errCorrupt
 		}
-		changedQuietly(c, c.Args[1])
+		c.DB.Changed(c.Args[1], 0, "") // without an event, as the elements are the same
 	}
 	return c.Reply.Int64(int64(count))
 }

@@ -38,7 +38,7 @@ func property(name, summary string, reply func(c *command.Call, e keyspace.Entry
 		Name: name, Syntax: "key", Summary: summary,
 		Flags: command.ReadOnly, Keys: command.KeyAt(2, command.Metadata), Tips: []string{"nondeterministic_output"},
 		Run: func(c *command.Call) error {
-			e := c.DB.Peek(c.Args[2])
+			e := c.DB.PeekQuietly(c.Args[2])
 			if !e.Exists() {
 				return c.Reply.Null()
 			}

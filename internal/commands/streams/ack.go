@@ -20,7 +20,7 @@ var xack = command.Spec{
 	Summary: "Acknowledges entries, so that they are no longer pending in a group.",
 	Flags:   command.Write | command.Fast, Keys: command.KeyAt(1, command.Update),
 	Run: func(c *command.Call) error {
-		_, g, found, err := lookup(writable).group(c)
+		_, g, found, err := lookup(consumable).group(c)
 		if !found {
 			return c.Reply.ZeroOr(err)
 		}

@@ -103,7 +103,7 @@ func (o *claimOptions) reply(w *resp.Writer, e *stream.Entry) {
 
 func claim(c *command.Call) error {
 	const firstID = 5
-	s, g, err := lookup(writable).existingGroup(c)
+	s, g, err := lookup(consumable).existingGroup(c)
 	if err != nil {
 		return err
 	}
@@ -171,7 +171,7 @@ func autoClaim(c *command.Call) error {
 	if err != nil {
 		return err
 	}
-	s, g, err := lookup(writable).existingGroup(c)
+	s, g, err := lookup(consumable).existingGroup(c)
 	if err != nil {
 		return err
 	}

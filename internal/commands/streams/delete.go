@@ -53,7 +53,7 @@ var xackdel = command.Spec{
 	Summary: "Acknowledges pending entries and then deletes them, as XDELEX does.",
 	Flags:   command.Write | command.Fast, Keys: command.KeyAt(1, command.Update|command.Delete),
 	Run: func(c *command.Call) error {
-		s, g, found, err := lookup(writable).group(c)
+		s, g, found, err := lookup(consumable).group(c)
 		if err != nil {
 			return err
 		}

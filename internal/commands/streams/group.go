@@ -167,7 +167,8 @@ func destroyGroup(c *command.Call) error {
 	g, found := value.Log().Group(c.Args[3])
 	if found {
 		value.DestroyGroup(g)
-		announceBookkeeping(c, c.Args[2], "xgroup-destroy")
+		changedBookkeeping(c, 1)
+		c.DB.Notify(c.Args[2], keyspace.StreamEvent, "xgroup-destroy") // which wakes the group's readers
 	}
 	return c.Reply.Flag(found)
 }

@@ -175,7 +175,8 @@ func read(c *command.Call) error {
 
 	var reply readReply
 	for i, src := range sources {
-		if !src.exists {
+		// Redis looks each key up a second time, and its statistics show that.
+		if c.DB.CountRead(o.keys[i], src.exists); !src.exists {
 			continue
 		}
 		if entries, more := entriesAfter(src.stream, src.after); more {

@@ -46,6 +46,7 @@ func readGroup(c *command.Call) error {
 	var reply readReply
 	oldest := c.DB.Now() // the earliest delivery that could become claimable
 	for i, src := range sources {
+		c.DB.CountRead(o.keys[i], true) // once more, as in XREAD
 		d := newDelivery(c, o.keys[i], src.stream, src.group, c.Args[o.groupAt+1])
 		if src.after != stream.MaxID() {
 			o.minIdle = noClaim // for the streams that follow too, as in Redis
@@ -70,7 +71,7 @@ func readGroup(c *command.Call) error {
 
 // findGroupSource gives ">" as the largest ID.
 func findGroupSource(c *command.Call, key, group, id []byte) (src source, err error) {
-	if src.stream, src.exists, err = writable(c, key); src.exists {
+	if src.stream, src.exists, err = consumable(c, key); src.exists {
 		src.group, src.exists = src.stream.Group(group)
 	}
 	switch {

@@ -29,6 +29,14 @@ func readable(c *command.Call, key []byte) (stream.Stream, bool, error) {
 	return s.Log(), true, nil
 }
 
+// consumable is [writable] for the commands of consumers, which count as reads
+// in the statistics and in key miss events.
+func consumable(c *command.Call, key []byte) (stream.Stream, bool, error) {
+	s, found, err := writable(c, key)
+	c.DB.CountRead(key, found || err != nil)
+	return s, found, err
+}
+
 // writable looks a stream up for changing.
 func writable(c *command.Call, key []byte) (stream.Stream, bool, error) {
 	s, found, err := c.DB.StreamForWrite(key)
@@ -72,10 +80,10 @@ func (find lookup) existingGroup(c *command.Call) (stream.Stream, stream.Group, 
 func changedBookkeeping(c *command.Call, n int) { c.DB.Store.Dirty += int64(n) }
 
 // announceBookkeeping is [changedBookkeeping] for a change that has an event.
-// The clients blocked on the key look at it again.
+// As in Redis, it wakes nobody, even if a blocked client could now be served.
 func announceBookkeeping(c *command.Call, key []byte, event string) {
 	changedBookkeeping(c, 1)
-	c.DB.Notify(key, keyspace.StreamEvent, event)
+	c.DB.Report(keyspace.Change{Key: key, Class: keyspace.StreamEvent, Name: event, Passive: true})
 }
 
 // isReplayed reports whether the command is an effect that already took place,
