@@ -12,9 +12,12 @@ func (s Sketch) Explain(page explain.Page) explain.View {
 	view := explain.View{Kind: "hll"}
 	view.AddFact("encoding", s.Encoding())
 	view.AddFact("bytes", len(s))
-	if ranks, err := s.histogram(); err != nil {
+	var registers Registers
+	if err := registers.Merge(s); err != nil {
 		view.AddFact("error", err)
 	} else {
+		ranks := registers.histogram()
+		view.Grid = registers.ranks[:]
 		view.AddFact("estimate", ranks.estimate())
 		view.AddFact("filled", RegisterCount-ranks[0])
 		view.Children = []explain.View{ranks.explain()}

@@ -48,7 +48,7 @@ func ExampleQuicklist_Explain() {
 	fmt.Println(q.Explain(explain.Page{Count: 1}))
 	// Output:
 	// quicklist elements=2 nodes=2 fill=-2 compress-depth=0
-	//   node 0 container=packed elements=1 bytes=11
+	//   node 0 container=packed elements=1 bytes=11 percent-full=0
 	//     listpack entries=1 bytes=11
 	//          0  0b 00 00 00                 size: 11
 	//          4  01 00                       count: 1

@@ -21,12 +21,53 @@ func (q Quicklist) Explain(page explain.Page) explain.View {
 	out.AddFact("nodes", q.h.nodes)
 	out.AddFact("fill", q.h.Fill)
 	out.AddFact("compress-depth", q.h.CompressDepth)
-	for i, p := 0, q.h.head; i < to; i, p = i+1, nodeAt(p).next {
-		if i >= from {
-			out.Children = append(out.Children, q.explainNode(nodeAt(p), i))
+	for i, n := from, q.nthNode(from); i < to; i, n = i+1, nodeAt(n.next) {
+		node := q.explainNode(n, i)
+		if n.compressed == 0 && !n.plain {
+			node.Children = []explain.View{q.open(n).Explain(explain.Page{Count: entriesShown})}
 		}
+		out.Children = append(out.Children, node)
 	}
 	return out
+}
+
+// ExplainNode describes one node and a page of its entries, which it unpacks
+// into a copy if the node is compressed.
+func (q Quicklist) ExplainNode(number int, page explain.Page) (view explain.View, found bool) {
+	n := q.nthNode(number)
+	if n == nil {
+		return view, false
+	}
+	view = q.explainNode(n, number)
+	if !n.plain {
+		content := q.open(n)
+		defer q.close(n, content)
+		view.Children = []explain.View{content.Explain(page)}
+		view.Next, view.Children[0].Next = view.Children[0].Next, 0
+	}
+	return view, true
+}
+
+// Fill returns the bound on this list's nodes.
+func (q Quicklist) Fill() Fill { return q.h.Fill }
+
+// nthNode walks from the nearer end. Unlike locate, it builds no directory.
+func (q Quicklist) nthNode(number int) *node {
+	if number < 0 || number >= q.h.nodes {
+		return nil
+	}
+	n := nodeAt(q.h.head)
+	if number <= q.h.nodes/2 {
+		for range number {
+			n = nodeAt(n.next)
+		}
+		return n
+	}
+	n = nodeAt(q.h.tail)
+	for range q.h.nodes - 1 - number {
+		n = nodeAt(n.prev)
+	}
+	return n
 }
 
 func (q Quicklist) explainNode(n *node, number int) explain.View {
@@ -38,14 +79,19 @@ func (q Quicklist) explainNode(n *node, number int) explain.View {
 	out.AddFact("container", container)
 	out.AddFact("elements", n.count)
 	out.AddFact("bytes", n.size)
+	if !n.plain {
+		full := 100 * int(n.size) / q.h.Fill.MaxBytes()
+		if q.h.Fill >= 0 {
+			full = max(full, 100*n.len()/max(int(q.h.Fill), 1))
+		}
+		out.AddFact("percent-full", full)
+	}
 	switch {
 	case n.compressed != 0:
 		out.AddFact("compressed", n.compressed)
 		out.AddField(0, n.data.Bytes(n.blockSize()), "data", "s2 block")
 	case n.plain:
 		out.AddField(0, q.open(n), "data", explain.Text(q.open(n)))
-	default:
-		out.Children = append(out.Children, q.open(n).Explain(explain.Page{Count: entriesShown}))
 	}
 	return out
 }

@@ -14,7 +14,8 @@ const (
 	entryOverhead = 8
 )
 
-func (f Fill) maxBytes() int {
+// MaxBytes returns the most bytes that a node's listpack may have.
+func (f Fill) MaxBytes() int {
 	if f >= 0 {
 		return safeBytes
 	}
@@ -23,14 +24,14 @@ func (f Fill) maxBytes() int {
 
 // Allows reports whether a listpack of this many bytes and elements is within the bound.
 func (f Fill) Allows(size, count int) bool {
-	return size <= f.maxBytes() && (f < 0 || count <= max(int(f), 1))
+	return size <= f.MaxBytes() && (f < 0 || count <= max(int(f), 1))
 }
 
 // AllowsHalf reports whether it is within half the bound. Only the measure that
 // f names is looked at.
 func (f Fill) AllowsHalf(size, count int) bool {
 	if f < 0 {
-		return size <= f.maxBytes()/2
+		return size <= f.MaxBytes()/2
 	}
 	return count <= int(f)/2
 }
@@ -50,5 +51,5 @@ func (o *Options) isLarge(text []byte) bool {
 	if o.PlainFrom != 0 {
 		return len(text) >= int(o.PlainFrom)
 	}
-	return len(text) > o.Fill.maxBytes()
+	return len(text) > o.Fill.MaxBytes()
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"goredis/internal/explain"
+	"goredis/zmalloc"
 )
 
 // Explain describes a page of the nodes, each before its children. The "depth"
@@ -23,6 +24,29 @@ func (t Tree) Explain(page explain.Page) explain.View {
 		}
 	}
 	return v
+}
+
+// ValuesByRank returns the values of the keys from rank from up to rank to. Nodes
+// keep no counts, so it passes over every node before them.
+func (t Tree) ValuesByRank(from, to int) []zmalloc.Ptr {
+	if from < 0 || from >= min(to, t.Len()) {
+		return nil
+	}
+	var values []zmalloc.Ptr
+	rank := 0
+	for stack := []node{t.h.root}; len(stack) > 0 && rank < to; {
+		n := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if n.hasValue() {
+			if rank++; rank > from {
+				values = append(values, n.value())
+			}
+		}
+		for i := n.childCount() - 1; i >= 0; i-- {
+			stack = append(stack, n.child(i))
+		}
+	}
+	return values
 }
 
 // explain leaves out the bytes of links and values, which differ on every run.

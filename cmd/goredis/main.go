@@ -16,6 +16,8 @@ import (
 )
 
 const usage = `Usage: goredis [/path/to/redis.conf] [--setting value ...]
+       goredis inspect [--rdb FILE] [KEY]   show how a key is stored
+       goredis lab                          study the encodings in a browser
        goredis --version | --help
 
 Settings have Redis's names and syntax. The usual ones:
@@ -39,6 +41,10 @@ func main() {
 func run(args []string) error {
 	if len(args) > 0 {
 		switch args[0] {
+		case "inspect":
+			return runInspect(args[1:])
+		case "lab":
+			return runLab(args[1:])
 		case "-h", "--help":
 			fmt.Print(usage)
 			return nil

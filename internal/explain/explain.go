@@ -45,6 +45,7 @@ type View struct {
 	Facts    []Fact  `json:"facts,omitempty"`
 	Fields   []Field `json:"fields,omitempty"`
 	Children []View  `json:"children,omitempty"`
+	Grid     []byte  `json:"grid,omitempty"` // small numbers, too many to list, to draw as a map
 	Next     int     `json:"next,omitempty"` // where the next page starts, or 0 on the last
 }
 

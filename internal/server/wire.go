@@ -21,6 +21,7 @@ func (s *Server) wire() {
 	s.wireNetwork()
 	s.wireInfo()
 	s.wireMemory()
+	s.wireInspect()
 	s.wireTransactions()
 	s.wireMessaging()
 	s.wireACL()

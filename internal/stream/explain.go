@@ -1,50 +1,74 @@
 package stream
 
 import (
+	"cmp"
+
 	"goredis/internal/explain"
 	"goredis/listpack"
 	"goredis/rax"
 	"goredis/zmalloc"
 )
 
-// shownEntries is the most entries that one node's description lists.
-const shownEntries = 16
+// A node's description is long, so a page has few of them.
+const (
+	usualNodes = 4
+	mostNodes  = 16
+	// shownParts is the most entries of a node, or consumers or pending entries
+	// of a group, that a page lists.
+	shownParts = 16
+)
 
-// Explain describes a page of the stream's parts: its nodes, then its groups.
-// The first page also has the start of the radix tree.
+// Explain describes the start of the radix tree, and a page of the nodes and of the groups.
 func (s Stream) Explain(page explain.Page) explain.View {
-	from, to, next := page.Bounds(s.nodes().Len() + s.GroupCount())
+	page.Count = min(cmp.Or(page.Count, usualNodes), mostNodes)
+	from, to, next := page.Bounds(max(s.nodes().Len(), s.GroupCount()))
 	v := explain.View{Kind: "stream", Next: next}
 	v.AddFact("length", s.Len())
 	v.AddFact("nodes", s.nodes().Len())
 	v.AddFact("groups", s.GroupCount())
 	v.AddFact("last-id", s.h.history.LastID)
-	if from == 0 {
-		v.Children = append(v.Children, s.nodes().Explain(explain.Page{}))
+	v.Children = append(v.Children, s.nodes().Explain(explain.Page{}))
+	for i, p := range s.nodes().ValuesByRank(from, to) {
+		node := nodeAt(p).explain(explain.Page{Count: shownParts})
+		node.AddFact("number", from+i)
+		v.Children = append(v.Children, node)
 	}
-	i := 0
-	describe := func(tree rax.Tree, part func(zmalloc.Ptr) explain.View) {
-		for _, p := range tree.All() {
-			if i == to {
-				return
-			}
-			if i++; i > from {
-				v.Children = append(v.Children, part(p))
-			}
-		}
+	for _, p := range s.groups().ValuesByRank(from, to) {
+		v.Children = append(v.Children, s.groupAt(p).explain())
 	}
-	describe(s.nodes(), func(p zmalloc.Ptr) explain.View { return nodeAt(p).explain() })
-	describe(s.groups(), func(p zmalloc.Ptr) explain.View { return s.groupAt(p).explain() })
 	return v
 }
 
-// Trace describes the radix tree's search for the node that would hold id.
+// ExplainNode describes one node, counted from 0, and a page of its entries.
+func (s Stream) ExplainNode(number int, page explain.Page) (view explain.View, found bool) {
+	for _, p := range s.nodes().ValuesByRank(number, number+1) {
+		return nodeAt(p).explain(page), true
+	}
+	return view, false
+}
+
+// Trace describes the radix tree's search for the node that would hold id, and
+// ends with that node.
 func (s Stream) Trace(id ID) explain.View {
-	if n := s.nodeFor(id); n != nil {
+	n := s.nodeFor(id)
+	if n != nil {
 		id = n.master
 	}
 	key := id.Key()
-	return s.nodes().Trace(key[:])
+	v := s.nodes().Trace(key[:])
+	v.Label = id.String()
+	if n != nil {
+		v.Children = append(v.Children, n.explain(explain.Page{Count: shownParts}))
+	}
+	return v
+}
+
+// TailSize returns the entries, tombstones included, and the bytes of the last node.
+func (s Stream) TailSize() (entries, bytes int) {
+	if tail := nodeAt(s.h.tail); tail != nil {
+		return int(tail.live) + int(tail.deleted), len(tail.listpack())
+	}
+	return 0, 0
 }
 
 // fieldWriter adds consecutive elements of a listpack to a view.
@@ -70,9 +94,10 @@ func (w *fieldWriter) add(count int, names ...string) {
 	}
 }
 
-func (n *node) explain() explain.View {
+func (n *node) explain(page explain.Page) explain.View {
 	lp := n.listpack()
-	v := explain.View{Kind: "node", Label: n.master.String()}
+	from, to, next := page.Bounds(int(n.live) + int(n.deleted))
+	v := explain.View{Kind: "node", Label: n.master.String(), Next: next}
 	v.AddFact("live", n.live)
 	v.AddFact("deleted", n.deleted)
 	v.AddFact("bytes", len(lp))
@@ -82,7 +107,7 @@ func (n *node) explain() explain.View {
 	w.add(1, "end")
 	v.Children = append(v.Children, w.view)
 
-	for len(v.Children) <= shownEntries && w.at != lp.End() {
+	for i := range to {
 		var e Entry
 		n.read(lp, w.at, &e)
 		w.view = explain.View{Kind: "entry", Label: e.ID.String()}
@@ -95,7 +120,9 @@ func (n *node) explain() explain.View {
 			w.add(e.fields, "field", "value")
 		}
 		w.add(1, "length")
-		v.Children = append(v.Children, w.view)
+		if i >= from {
+			v.Children = append(v.Children, w.view)
+		}
 	}
 	return v
 }
@@ -106,6 +133,23 @@ func (g Group) explain() explain.View {
 	v.AddFact("consumers", g.g.state.Consumers)
 	v.AddFact("pending", g.g.state.Pending)
 	v.AddFact("released", g.g.state.Released)
+	for _, p := range g.consumers().ValuesByRank(0, shownParts) {
+		c := explain.View{Kind: "consumer", Label: explain.Text(consumerAt(p).Name())}
+		c.AddFact("pending", consumerAt(p).State().Pending)
+		v.Children = append(v.Children, c)
+	}
+	shown := 0
+	for p := range g.PendingFrom(ID{}, Consumer{}) {
+		entry := explain.View{Kind: "pending", Label: p.ID.String()}
+		if p.Owner.Exists() {
+			entry.AddFact("owner", explain.Text(p.Owner.Name()))
+		}
+		entry.AddFact("deliveries", p.Deliveries)
+		v.Children = append(v.Children, entry)
+		if shown++; shown == shownParts {
+			break
+		}
+	}
 	return v
 }
 
