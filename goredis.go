@@ -20,7 +20,10 @@ type Options struct {
 }
 
 // Server is a running server.
-type Server struct{ server *server.Server }
+type Server struct {
+	server *server.Server
+	addr   string
+}
 
 // Start returns a server that is accepting connections.
 func Start(options Options) (*Server, error) {
@@ -32,11 +35,11 @@ func Start(options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Server{s}, nil
+	return &Server{s, s.Addrs()[0].String()}, nil
 }
 
-// Addr returns the host and port to connect to.
-func (s *Server) Addr() string { return s.server.Addrs()[0].String() }
+// Addr returns the host and port that the server started on.
+func (s *Server) Addr() string { return s.addr }
 
 // Close stops the server as SHUTDOWN does, and releases its memory.
 func (s *Server) Close() error { return s.server.Close() }

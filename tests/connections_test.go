@@ -105,10 +105,43 @@ func TestMaxclientsRefusesTheNewAndServesTheOld(t *testing.T) {
 	})
 }
 
-func TestClientsCannotUseUpTheDescriptors(t *testing.T) {
-	wrapper := writeFile(t, filepath.Join(t.TempDir(), "limited"), fmt.Sprintf("#!/bin/sh\nulimit -n 64\nexec %q \"$@\"\n", testkit.Binary(t)))
+// startWith64Descriptors starts a server that inherits so many of them open.
+func startWith64Descriptors(t *testing.T, taken int) *testkit.Server {
+	script := fmt.Sprintf(`#!/usr/bin/env bash
+for ((fd = 10; fd < 10 + %d; fd++)); do eval "exec $fd</dev/null"; done
+ulimit -n 64
+exec %q "$@"
+`, taken, testkit.Binary(t))
+	wrapper := writeFile(t, filepath.Join(t.TempDir(), "limited"), script)
 	testkit.Must(t, os.Chmod(wrapper, 0o700))
-	server := testkit.StartProgram(t, wrapper)
+	return testkit.StartProgram(t, wrapper, "save", "")
+}
+
+func TestWithoutDescriptorsTheNewAreRefusedAndTheOldServed(t *testing.T) {
+	server := startWith64Descriptors(t, 30)
+	var served []*testkit.Client
+	for range 60 {
+		c := server.Client()
+		if reply, err := c.Conn.Do("PING"); errors.Is(err, os.ErrDeadlineExceeded) {
+			t.Fatal("a client was left waiting")
+		} else if reply.Text == "PONG" {
+			served = append(served, c)
+		}
+	}
+	if len(served) == 0 || !strings.Contains(server.Process.Log(), "too many open files") {
+		t.Fatalf("%d were served, and the descriptors should have run out", len(served))
+	}
+	for _, c := range served {
+		c.Expect("QUIT", "+OK")
+	}
+	testkit.Eventually(t, "clients are accepted again", func() bool {
+		reply, _ := server.Client().Conn.Do("PING")
+		return reply.Text == "PONG"
+	})
+}
+
+func TestClientsCannotUseUpTheDescriptors(t *testing.T) {
+	server := startWith64Descriptors(t, 0)
 	old := server.Client()
 	old.Expect("CONFIG GET maxclients", `["maxclients", "32"]`)
 	old.Expect("CONFIG SET maxclients 100", "-ERR CONFIG SET failed (possibly related to argument 'maxclients') - "+

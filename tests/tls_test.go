@@ -127,3 +127,18 @@ func TestStalledTLSClientsHoldNobodyUp(t *testing.T) {
 	})
 	s.Stop()
 }
+
+func TestAReplicaTrustsOnlyItsOwnAuthority(t *testing.T) {
+	master := startTLS(t, "tls-auth-clients", "optional", "user", "mirror on >secret +psync +replconf +ping")
+	master.Client().Do("SET", "k", "v")
+	other := testkit.NewCertificate(t, "authority", nil)
+	_, settings := testkit.TLSSettings(t, master.authority)
+	server := testkit.StartBinary(t, append(settings, "tls-replication", "yes", "masteruser", "mirror", "masterauth", "secret",
+		"tls-ca-cert-file", other.CertFile, "replicaof", "127.0.0.1 "+testkit.Port(master.addr))...)
+	testkit.Eventually(t, "the master's certificate is refused", func() bool { return strings.Contains(server.Process.Log(), "unknown authority") })
+
+	replica := server.Client()
+	replica.Do("CONFIG", "SET", "tls-ca-cert-file", master.authority.CertFile)
+	replica.AwaitInfo("master_link_status", "up")
+	replica.Expect("GET k", `"v"`)
+}

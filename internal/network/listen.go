@@ -11,12 +11,9 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
-	"time"
 
 	"goredis/internal/config"
 )
-
-const acceptRetry = 20 * time.Millisecond
 
 func (n *Network) declareAddresses(r *config.Registry) {
 	o := &n.Options
@@ -135,29 +132,4 @@ func (n *Network) listenUnix() error {
 		return nil
 	}
 	return os.Chmod(path, fs.FileMode(n.Options.UnixSocketPerm))
-}
-
-// Serve passes a listener's connections to adopt, on a goroutine of its own,
-// until the listener is closed. gnet's own accepting ends the engine when
-// descriptors run out; this waits for some to come free.
-func (n *Network) Serve(listener net.Listener, adopt func(conn net.Conn) error) {
-	n.accepting.Go(func() {
-		var lastWarning time.Time
-		for {
-			conn, err := listener.Accept()
-			if errors.Is(err, net.ErrClosed) {
-				return
-			}
-			if err == nil {
-				err = adopt(conn)
-			}
-			if err != nil {
-				if time.Since(lastWarning) > time.Second {
-					lastWarning = time.Now()
-					n.log.Warningf("Cannot accept a client: %v", cause(err))
-				}
-				time.Sleep(acceptRetry)
-			}
-		}
-	})
 }

@@ -147,7 +147,7 @@ func (n *Network) Start() error {
 	n.servePort(&n.plain)
 	n.servePort(&n.secure)
 	if n.unix != nil {
-		n.Serve(n.unix, n.adopt)
+		n.serve(n.unix, n.adopt)
 	}
 	return nil
 }

@@ -41,7 +41,7 @@ func (p *port) close() error {
 
 func (n *Network) servePort(p *port) {
 	for _, listener := range p.listeners {
-		n.Serve(listener, p.adopt)
+		n.serve(listener, p.adopt)
 	}
 }
 

@@ -75,18 +75,20 @@ func (n *Network) serveTLS(raw net.Conn) error {
 		return err
 	}
 	n.accepting.Go(func() {
-		pump(inner, outer)
-		// The loop sees the end of input, and closes its end after the last reply.
+		_ = pump(inner, outer)
+		// However it ended, the loop sees the end of input, and closes its end after the last reply.
 		if socket, err := inner.SyscallConn(); err == nil {
 			_ = socket.Control(func(fd uintptr) { _ = unix.Shutdown(int(fd), unix.SHUT_WR) })
 		}
 	})
-	pump(outer, inner)
+	if pump(outer, inner) != nil {
+		return raw.Close() // or TLS would wait to send its closing alert
+	}
 	return nil
 }
 
-// pump copies until either side fails or ends, which to a server are the same.
-func pump(to io.Writer, from io.Reader) {
+func pump(to io.Writer, from io.Reader) error {
 	// The wrappers hide the methods with which a file would bring a larger buffer of its own.
-	_, _ = io.CopyBuffer(struct{ io.Writer }{to}, struct{ io.Reader }{from}, make([]byte, pumpSize))
+	_, err := io.CopyBuffer(struct{ io.Writer }{to}, struct{ io.Reader }{from}, make([]byte, pumpSize))
+	return err
 }
