@@ -21,7 +21,8 @@ func (m *Manager) lagging(offset int64) int {
 // when they have caught up, after shutdown-timeout, or by [Manager.AbortDrain].
 func (m *Manager) Drain(done func(aborted bool)) bool {
 	if m.draining == nil {
-		if m.settings.shutdownSeconds == 0 || m.lagging(m.offset()) == 0 {
+		// With effects pending a busy script has written, and SHUTDOWN NOSAVE is the only way out.
+		if m.Store.Effects.Pending() || m.settings.shutdownSeconds == 0 || m.lagging(m.offset()) == 0 {
 			return false
 		}
 		m.Logger.Noticef("Waiting for replicas before shutting down")

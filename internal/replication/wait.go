@@ -1,8 +1,6 @@
 package replication
 
 import (
-	"slices"
-
 	"goredis/internal/chunk"
 	"goredis/internal/client"
 	"goredis/internal/command"
@@ -13,7 +11,7 @@ import (
 const errNoLog = resp.Error("ERR WAITAOF cannot be used when numlocal is set but appendonly is disabled.")
 
 type waits struct {
-	waiters    []*waiter
+	waiters    map[*waiter]struct{}
 	writeNoter hook.Switch
 	noted      int64 // the offset when a request last ended
 	askedAt    int64 // the offset after the last request for ACKs
@@ -55,11 +53,11 @@ func (m *Manager) Wait(c *command.Call, goal Goal, deadline int64) error {
 	if goal.Replicas > 0 {
 		m.askForAcks()
 	}
-	m.waiters = append(m.waiters, w)
+	m.waiters[w] = struct{}{}
 	return c.Block(command.Wait{
 		Deadline:  deadline,
 		OnTimeout: func(reply *resp.Writer) { m.writeProgress(w, reply) },
-		OnEnd:     func() { m.waiters = slices.DeleteFunc(m.waiters, func(other *waiter) bool { return other == w }) },
+		OnEnd:     func() { delete(m.waiters, w) },
 	})
 }
 
@@ -95,7 +93,7 @@ func (m *Manager) writeProgress(w *waiter, reply *resp.Writer) {
 }
 
 func (m *Manager) answerWaiters() {
-	for _, w := range slices.Clone(m.waiters) {
+	for w := range m.waiters {
 		if w.Local && !m.Persistence.Logging() {
 			m.Blocking.Answer(w.client, func(reply *resp.Writer) { m.Dispatcher.WriteError(reply, errNoLog) })
 		} else if m.reached(w) {

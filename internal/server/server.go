@@ -80,6 +80,7 @@ type Server struct {
 	persistence *persistence.Manager
 	replication *replication.Manager
 	debug       *admin.Debug
+	stopper     *admin.Shutdown
 	handshake   connection.Handshake
 	watches     *transactions.Watches
 	hub         *pubsub.Hub
@@ -195,7 +196,7 @@ func (s *Server) isHalted() bool {
 // Halted is closed when the server has stopped serving, as after SHUTDOWN. Close must follow.
 func (s *Server) Halted() <-chan struct{} { return s.halted }
 
-// Shutdown does what the command of that name does. If it fails, the server goes on.
+// Shutdown does what SHUTDOWN NOW does. If it fails, the server goes on.
 func (s *Server) Shutdown() (err error) {
 	if !s.isHalted() {
 		s.loop.Do(func() { err = s.shutdown(admin.ShutdownOptions{}) })

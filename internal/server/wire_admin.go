@@ -16,7 +16,7 @@ func (s *Server) wireAdmin() {
 	s.settings.Enum("enable-debug-command", &s.debug.Access, admin.AccessNames...).Immutable()
 	s.settings.Enum("enable-protected-configs", &configuration.Protected, admin.AccessNames...).Immutable()
 	s.dispatcher.Table.Add(
-		admin.Family(s.info, s.shutdown), admin.Introspection(s.dispatcher.Table), configuration.Family(), s.debug.Family(),
+		admin.Family(s.info), admin.Introspection(s.dispatcher.Table), configuration.Family(), s.debug.Family(),
 	)
 
 	// The process's own directory is left alone, as other servers may share the process.

@@ -24,6 +24,8 @@ func (s *Server) wireReplication() {
 	s.upkeep.Add(m.ExpireLocalKeys)
 	s.memory.Replication = m.Memory
 
+	s.stopper = &admin.Shutdown{Stop: s.shutdown, Replication: m, Blocking: s.blocking}
+	s.dispatcher.Table.Add(s.stopper.Family())
 	s.onConfigured = append(s.onConfigured, m.Configured)
 	s.onShutdown = slices.Insert(s.onShutdown, 0, func(admin.ShutdownOptions) error {
 		m.Shutdown()

@@ -128,7 +128,7 @@ func declareShutdownOptions(r *config.Registry, name string) *admin.ShutdownOpti
 func (s *Server) Signal(signal os.Signal) {
 	s.loop.Post(func() {
 		s.log.Warningf("Shutting down on a signal: %v", signal)
-		_ = s.shutdown(*s.service.onSignal[signal])
+		s.stopper.Begin(*s.service.onSignal[signal], func() {})
 	})
 }
 

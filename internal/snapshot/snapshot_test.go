@@ -56,8 +56,8 @@ func newWorld(t *testing.T, seed uint64) *world {
 	w.store.Open(3)
 	w.store.Now, w.store.MaxStringSize = 2e12, 1<<30
 	w.client = client.Client{DB: w.store.DBs[0], Flags: client.CannotBlock}
-	w.commands.Add(admin.Family(nil, nil), connection.Family(nil), bitmaps.Family(), geo.Family(), hashes.Family(), hyperloglog.Family(),
-		keys.Family(), lists.Family(), sets.Family(), sorting.Family(), streams.Family(), stringcommands.Family(), zsets.Family())
+	w.commands.Add(admin.Family(nil), connection.Family(nil), bitmaps.Family(), geo.Family(), hashes.Family(), hyperloglog.Family(),
+		keys.Family(), lists.Family(), sets.Family(), sorting.Family(func(*command.Call) bool { return true }), streams.Family(), stringcommands.Family(), zsets.Family())
 	return w
 }
 

@@ -196,3 +196,24 @@ func TestAReplicaLogsInOverTLS(t *testing.T) {
 		t.Errorf("slave0 is %s, want port %s", got, ownPort)
 	}
 }
+
+func TestShutdownWaitsForReplicas(t *testing.T) {
+	t.Parallel()
+	master, replica, relay := pair(t, "shutdown-timeout", "1000")
+	resume := relay.Stall()
+	defer resume()
+	master.Do("SET", "k", strings.Repeat("x", 16<<20))
+	stopper := master.server.Client()
+	stopper.Send("SHUTDOWN")
+	master.AwaitInfo("blocked_clients", "1")
+	master.Expect("SHUTDOWN ABORT", "+OK")
+	expectReply(t, stopper, "-ERR Errors trying to SHUTDOWN.")
+
+	stopper.Send("SHUTDOWN")
+	master.AwaitInfo("blocked_clients", "1")
+	resume()
+	if reply, err := stopper.Conn.Receive(); err == nil {
+		t.Fatalf("SHUTDOWN gave %s", reply)
+	}
+	replica.Expect("STRLEN k", fmt.Sprint(16<<20))
+}

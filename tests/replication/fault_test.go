@@ -65,20 +65,20 @@ func TestASlowReplicaIsDroppedAlone(t *testing.T) {
 	expectSyncs(t, master, 3, 0)
 }
 
-func TestBothEndsGiveUpASilentLink(t *testing.T) {
+func TestAReplicaGivesUpASilentMaster(t *testing.T) {
 	t.Parallel()
-	master, replica, relay := pair(t)
-	replica.Do("CONFIG", "SET", "repl-timeout", 1)
-	master.Do("CONFIG", "SET", "repl-ping-replica-period", 1)
-	master.AwaitInfo("master_repl_offset", "14") // a ping, after which the replica reads with its new timeout
-	replica.CatchUp(master.Client)
-	master.Do("CONFIG", "SET", "repl-timeout", 1)
-	master.AwaitInfo("master_repl_offset", "28")
-	replica.CatchUp(master.Client)
-	defer relay.Stall()()
-	replica.AwaitInfo("master_link_status", "down")
+	master, replica := start(t, "repl-ping-replica-period", "3600"), start(t, "repl-timeout", "1")
+	replica.Follow(master.addr)
+	testkit.Eventually(t, "the replica has come back", func() bool { return master.number("sync_partial_ok") > 0 })
+}
 
-	master.server.Client().Expect("PSYNC "+master.Info("master_replid")+" 1", "+CONTINUE")
+func TestAMasterPingsAndGivesUpASilentReplica(t *testing.T) {
+	t.Parallel()
+	master := start(t, "repl-ping-replica-period", "1")
+	silent := master.server.Client()
+	silent.Do("PSYNC", "?", -1)
+	testkit.Eventually(t, "a ping is in the stream", func() bool { return master.number("master_repl_offset") > 0 })
+	master.Do("CONFIG", "SET", "repl-timeout", 1)
 	master.AwaitInfo("connected_slaves", "0")
 }
 

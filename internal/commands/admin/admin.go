@@ -17,11 +17,8 @@ const group = "server"
 
 var everyShard = []string{"request_policy:all_shards", "response_policy:all_succeeded"}
 
-// ShutdownOptions are the options of SHUTDOWN.
-type ShutdownOptions struct{ Save, NoSave, Now, Force bool }
-
-// Family returns the commands for databases, the time, INFO and SHUTDOWN.
-func Family(sections *info.Registry, shutdown func(ShutdownOptions) error) command.Family {
+// Family returns the commands for databases, the time and INFO.
+func Family(sections *info.Registry) command.Family {
 	return command.Family{Group: group, Specs: []*command.Spec{
 		&dbsize, &flushdb, &flushall, &swapdb, &timeCommand,
 		{
@@ -30,44 +27,7 @@ func Family(sections *info.Registry, shutdown func(ShutdownOptions) error) comma
 			Tips: []string{"nondeterministic_output", "request_policy:all_shards", "response_policy:special"},
 			Run:  func(c *command.Call) error { return c.Reply.Verbatim("txt", sections.Text(c.Words(1)...)) },
 		},
-		{
-			Name: "shutdown", Syntax: "[NOSAVE | SAVE] [NOW] [FORCE] [ABORT]", Summary: "Saves if the settings say so, and stops the server.",
-			Flags: command.Admin | command.NoScript | command.Loading | command.Stale | command.NoMulti | command.AllowBusy,
-			Run:   func(c *command.Call) error { return runShutdown(c, shutdown) },
-		},
 	}}
-}
-
-func runShutdown(c *command.Call, shutdown func(ShutdownOptions) error) error {
-	var options ShutdownOptions
-	abort := false
-	for i := 1; i < len(c.Args); i++ {
-		switch {
-		case c.Is(i, "save"):
-			options.Save = true
-		case c.Is(i, "nosave"):
-			options.NoSave = true
-		case c.Is(i, "now"):
-			options.Now = true
-		case c.Is(i, "force"):
-			options.Force = true
-		case c.Is(i, "abort"):
-			abort = true
-		default:
-			return command.ErrSyntax
-		}
-	}
-	switch {
-	case options.Save && options.NoSave, abort && options != ShutdownOptions{}:
-		return command.ErrSyntax
-	case abort:
-		return resp.Error("ERR No shutdown in progress.")
-	case c.Client.Is(client.CannotBlock) && !options.Now:
-		return resp.Error("ERR SHUTDOWN without NOW or ABORT isn't allowed for DENY BLOCKING client")
-	case shutdown(options) != nil:
-		return resp.Error("ERR Errors trying to SHUTDOWN. Check logs.")
-	}
-	return nil
 }
 
 var dbsize = command.Spec{
