@@ -225,9 +225,10 @@ func (m *Manager) Answer(c *client.Client, write func(w *resp.Writer)) bool {
 	if !c.Is(client.Blocked) {
 		return false
 	}
-	if !c.Is(client.Silent) {
+	if !c.Is(client.Silent | client.SkipsReply) {
 		write(c.Out())
 	}
+	c.Mark(client.SkipsReply|client.Caching, false)
 	m.waiters.Of(c).command.Stats.Record(0)
 	m.Release(c)
 	return true

@@ -31,6 +31,7 @@ const (
 	Postponed    // its next request waits for a pause to end
 	NoEvict      // maxmemory-clients spares it
 	Tracking     // it is told when keys that it may have cached change
+	Caching      // CLIENT CACHING has made an exception of its next request
 	Unauthorized // it has yet to authenticate
 )
 
@@ -66,6 +67,9 @@ type Client struct {
 	LastCommand               string
 	Commands                  int64
 	BytesIn, BytesOut         int64
+	Reads                     int64
+	Thread                    int // its I/O thread, from 1; 0 for the command goroutine
+	Held                      int // bytes of the names that it subscribes to, watches or tracks
 
 	holds    int
 	deferred resp.Writer // pushes that wait for the end of the current reply

@@ -2,6 +2,7 @@ package client
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 
@@ -55,6 +56,9 @@ func (r *Registry) Len() int { return len(r.byID) }
 
 // ByID returns a client, or nil.
 func (r *Registry) ByID(id int64) *Client { return r.byID[id] }
+
+// Each iterates over the clients, in no order.
+func (r *Registry) Each() iter.Seq[*Client] { return maps.Values(r.byID) }
 
 // All returns the clients, oldest first.
 func (r *Registry) All() []*Client {

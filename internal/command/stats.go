@@ -16,8 +16,17 @@ type Stats struct {
 	Nanos    int64
 	Rejected int64 // refused before it ran
 	Failed   int64 // ran and gave an error
+	Slow     SlowCalls
 
 	histogram [histogramSize]int64
+}
+
+// SlowCalls sums up the calls that went into the slow log.
+type SlowCalls struct{ Count, Nanos, MaxNanos int64 }
+
+// Record counts a slow call.
+func (s *SlowCalls) Record(nanos int64) {
+	*s = SlowCalls{s.Count + 1, s.Nanos + nanos, max(s.MaxNanos, nanos)}
 }
 
 // Record counts a call that took so many nanoseconds.

@@ -56,7 +56,7 @@ func (d *Dispatcher) Admit(c *client.Client, cmd *command.Command, args [][]byte
 		return cmd.ArityError()
 	}
 	flags := cmd.Flags
-	if c.Is(client.Replica) && !cmd.Is(command.WhileReplica) {
+	if c.Is(client.Replica|client.Monitor) && !suitsFollower(c, cmd) {
 		return errFromReplica
 	}
 	if c.Is(client.InTransaction) {
@@ -74,6 +74,14 @@ func (d *Dispatcher) Admit(c *client.Client, cmd *command.Command, args [][]byte
 		}
 	}
 	return d.CheckRoom(flags, args)
+}
+
+// suitsFollower reports whether a replica or a monitor may send a command.
+func suitsFollower(c *client.Client, cmd *command.Command) bool {
+	if c.Is(client.Replica) {
+		return cmd.Is(command.WhileReplica)
+	}
+	return !cmd.Is(command.Write | command.ReadOnly | command.MayReplicate)
 }
 
 // CheckRoom refuses a request that the system has no memory for.
@@ -136,6 +144,9 @@ func (d *Dispatcher) refuse(c *client.Client, reply *resp.Writer, cmd *command.C
 		err = abortedBecause(err)
 	} else if c.Is(client.InTransaction) {
 		d.queues.Of(c).Spoiled = true
+	}
+	if !c.Is(client.InTransaction) {
+		c.Mark(client.Caching, false)
 	}
 	d.WriteError(reply, err)
 }

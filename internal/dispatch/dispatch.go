@@ -3,6 +3,8 @@
 package dispatch
 
 import (
+	"math"
+
 	"goredis/ae"
 	"goredis/internal/blocking"
 	"goredis/internal/client"
@@ -35,7 +37,10 @@ type Dispatcher struct {
 	Committed hook.List[func(c *client.Client)]
 	// MasterFailed gets the errors of a master's requests, refused or run, which no reply can carry.
 	MasterFailed func(args [][]byte, refused bool, err error)
-	Stats        Stats
+	// OnSlow hears of every answered call that took SlowNanos or more.
+	OnSlow    func(c *command.Call, nanos int64)
+	SlowNanos int64
+	Stats     Stats
 
 	store    *keyspace.Store
 	clock    *clock.Clock
@@ -54,7 +59,7 @@ type Dispatcher struct {
 
 // New returns a dispatcher with an empty table.
 func New(loop *ae.Loop, store *keyspace.Store, clients *client.Registry, blocked *blocking.Manager) *Dispatcher {
-	d := &Dispatcher{Table: new(command.Table), store: store, clock: loop.Clock, blocking: blocked}
+	d := &Dispatcher{Table: new(command.Table), SlowNanos: math.MaxInt64, store: store, clock: loop.Clock, blocking: blocked}
 	d.retry = d.retryBlocked
 	blocked.OnRetryDue = func() {
 		if d.BeginUpkeep() {
@@ -172,6 +177,9 @@ func (d *Dispatcher) Run(c *client.Client, reply *resp.Writer, cmd *command.Comm
 		}
 		d.blocking.ScheduleRetry(call)
 		call.Wait = command.Wait{}
+		if reply == &d.muted && !c.Is(client.Silent) {
+			c.Mark(client.SkipsReply, true) // the reply to drop is still to come
+		}
 	} else {
 		if err != nil {
 			cmd.Stats.Failed++
@@ -183,6 +191,9 @@ func (d *Dispatcher) Run(c *client.Client, reply *resp.Writer, cmd *command.Comm
 		cmd.Stats.Record(outcome.Nanos)
 		d.Stats.Commands++
 		c.Commands++
+		if outcome.Nanos >= d.SlowNanos {
+			d.OnSlow(call, outcome.Nanos)
+		}
 	}
 	for finished := range d.Finished.All() {
 		finished(call, outcome)

@@ -119,7 +119,7 @@ func (e *Evictor) overLimit() bool {
 	case e.Replica:
 		return !e.ignoredOnReplica
 	}
-	return !e.parts.Store.HideExpired
+	return !e.parts.Store.WritesPaused
 }
 
 // admit is the gate. A script's calls get the verdict from before the script began.

@@ -51,6 +51,7 @@ func (s *Store) ExpireSome(budget int) bool {
 				return true
 			}
 			if record := db.deadlines.Top(); record != 0 {
+				s.Stats.ActivelyExpiredKeys++
 				db.expire(s.entryOfRecord(record))
 			}
 		}

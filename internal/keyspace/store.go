@@ -62,7 +62,8 @@ type Store struct {
 // Stats are the keyspace's counters.
 type Stats struct {
 	Hits, Misses int64
-	ExpiredKeys  int64
+	// ExpiredKeys counts keys, and ActivelyExpiredKeys those of them that no command touched.
+	ExpiredKeys, ActivelyExpiredKeys int64
 	// ExpiredFields counts hash fields, and ActivelyExpiredFields those of them that no command touched.
 	ExpiredFields, ActivelyExpiredFields int64
 	// FreedLater counts the values and flushed keys that were freed in slices.

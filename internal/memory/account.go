@@ -91,9 +91,9 @@ func (m *Accountant) Account() Account {
 	a := Account{Heap: m.Store.Env.Heap.Stats(), Resident: residentBytes(), Startup: m.startup}
 	for _, c := range m.Clients.All() {
 		if c.Is(client.Replica) {
-			a.Replicas += m.buffered(c)
+			a.Replicas += m.Dispatcher.Holdings(c)
 		} else {
-			a.Clients += m.buffered(c)
+			a.Clients += m.Dispatcher.Holdings(c)
 		}
 	}
 	if m.Replication != nil {
@@ -119,17 +119,4 @@ func (m *Accountant) Account() Account {
 	m.NotePeak()
 	a.Peak = m.peak
 	return a
-}
-
-// buffered returns the requests and replies that wait in a client's buffers.
-func (m *Accountant) buffered(c *client.Client) int {
-	n := c.Reply.Len()
-	if c.Is(client.InTransaction) {
-		n += m.Dispatcher.Transaction(c).Size()
-	}
-	if c.Link != nil {
-		input, output := c.Link.Buffered()
-		n += input + output
-	}
-	return n
 }

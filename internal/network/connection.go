@@ -18,6 +18,7 @@ type connection struct {
 	flushQueued, resumeQueued bool
 	drop                      bool // close without sending
 	overSoftSince             int64
+	charge                    int // its part of the budget for all clients
 
 	abort func() // if set, ends what lies between the socket and the peer
 
@@ -56,6 +57,8 @@ func (c *connection) received(size int, p *parcel) {
 	n.Stats.Reads++
 	n.Stats.BytesIn += int64(size)
 	c.client.BytesIn += int64(size)
+	c.client.Reads++
+	n.peaks[0].input = max(n.peaks[0].input, size, int(c.unfinished.Load()))
 	if p != nil {
 		c.backlog = append(c.backlog, p)
 		if errors.Is(p.err, errQueryLimit) {
@@ -159,6 +162,7 @@ func (c *connection) flush() {
 	c.enforceOutputLimit()
 	if size := cl.Reply.Len(); size > 0 && !c.drop {
 		c.countWrite(size)
+		n.peaks[0].output = max(n.peaks[0].output, size+c.conn.Unsent())
 		if n.chunks = cl.Reply.Take(n.chunks[:0]); c.threaded() {
 			c.conn.PostSend(n.chunks)
 		} else {
@@ -168,6 +172,9 @@ func (c *connection) flush() {
 	}
 	if cl.Is(client.Closing) {
 		c.close()
+	}
+	if c.recharge(); n.charged > n.clientLimit() {
+		n.evictClients()
 	}
 }
 

@@ -66,6 +66,8 @@ type Network struct {
 	endOfRound        *ae.Task
 	overSoftLimit     map[*connection]struct{}
 	stopped           bool
+
+	budget
 }
 
 // Options are the settings of the network.
@@ -93,6 +95,7 @@ type Stats struct {
 	Reads, Writes     int64
 	QueryLimitCloses  int64
 	OutputLimitCloses int64
+	Evictions         int64
 }
 
 // New returns a network that is not yet listening.
@@ -116,6 +119,7 @@ func (n *Network) Declare(r *config.Registry) {
 	n.declareAddresses(r)
 	n.declareAdmission(r)
 	n.declareOutputLimits(r)
+	n.declareBudget(r)
 	r.Int("io-threads", &o.IOThreads, 1, 128).Immutable()
 	r.Bytes("proto-max-bulk-len", &o.MaxBulk, 1<<20, math.MaxInt64).OnChange(n.shareLimits)
 	r.Bytes("client-query-buffer-limit", &o.MaxQueryBuffer, 1<<20, math.MaxInt64).OnChange(n.shareLimits)
@@ -167,7 +171,8 @@ func (n *Network) newConnection(remote, local net.Addr) *connection {
 		c.client.Flags |= client.UnixSocket
 	}
 	if len(n.ioLoops) > 0 {
-		c.loop = n.ioLoops[n.nextLoop.Add(1)%uint64(len(n.ioLoops))]
+		index := int(n.nextLoop.Add(1) % uint64(len(n.ioLoops)))
+		c.loop, c.client.Thread = n.ioLoops[index], index+1
 	}
 	return c
 }

@@ -79,6 +79,7 @@ func (h *Hub) Subscribe(c *client.Client, kind Kind, name []byte) {
 	}
 	own[kind][t] = len(t.subscribers)
 	t.subscribers = append(t.subscribers, c)
+	c.Held += len(name)
 	h.mark(c, true)
 }
 
@@ -94,6 +95,7 @@ func (h *Hub) Unsubscribe(c *client.Client, kind Kind, name []byte) {
 	h.clients.Of(t.subscribers[place])[kind][t] = place
 	t.subscribers[last], t.subscribers = nil, t.subscribers[:last]
 	delete(own[kind], t)
+	c.Held -= len(name)
 	if last == 0 {
 		delete(h.topics[kind], string(name))
 		if kind == Pattern {

@@ -100,7 +100,22 @@ func writeTerms(w *resp.Writer, terms []command.Term) {
 	}
 }
 
+// splitToken parts "EX seconds" into a token and the term that it introduces, which
+// is how COMMAND DOCS shows an option. Any other term has no token.
+func splitToken(term command.Term) (token string, rest command.Term) {
+	if term.Kind != command.SequenceTerm || term.Repeated || term.Terms[0].Kind != command.KeywordTerm {
+		return "", term
+	}
+	rest = command.Term{Kind: command.SequenceTerm, Terms: term.Terms[1:]}
+	if only := rest.Terms[0]; len(rest.Terms) == 1 && only.Kind != command.KeywordTerm && !only.Optional {
+		rest = only
+	}
+	rest.Optional = term.Optional
+	return term.Terms[0].Word, rest
+}
+
 func writeTerm(w *resp.Writer, term command.Term) {
+	token, term := splitToken(term)
 	var flags []string
 	if term.Optional {
 		flags = append(flags, "optional")
@@ -126,6 +141,9 @@ func writeTerm(w *resp.Writer, term command.Term) {
 			kind = "key"
 		}
 		pairs = append(pairs, kind, "display_text", term.Word)
+	}
+	if token != "" {
+		pairs = append(pairs, "token", token)
 	}
 	if len(flags) > 0 {
 		pairs = append(pairs, "flags", func() { writeWords(w, "", flags) })

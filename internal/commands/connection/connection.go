@@ -78,7 +78,7 @@ func (h *Handshake) reset() *command.Spec {
 			}
 			h.Clients.ResetClient(cl)
 			cl.DB, cl.Name, cl.Reply.RESP3 = c.DB.Store.DBs[0], "", false
-			cl.Mark(client.Silent|client.SkipsReply|client.NoTouch, false)
+			cl.Mark(client.Silent|client.SkipsReply|client.NoTouch|client.NoEvict, false)
 			return cl.Reply.Status("RESET")
 		},
 	}

@@ -86,6 +86,7 @@ func (w *Watches) add(c *client.Client, key []byte) {
 	_, expired := k.state()
 	own.keys[k] = watch{k.changes, k.clearances, expired}
 	k.watchers++
+	c.Held += len(key)
 }
 
 // Broken reports whether a key that the client watches has changed or expired.
@@ -111,6 +112,7 @@ func (w *Watches) forget(c *client.Client) {
 	}
 	own := w.watchers.Of(c)
 	for k := range own.keys {
+		c.Held -= len(k.key)
 		if k.watchers--; k.watchers == 0 {
 			delete(w.keys, k.keyID)
 		}
