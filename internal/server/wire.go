@@ -31,6 +31,8 @@ func (s *Server) wire() {
 	s.wirePersistence()
 	s.wireScripting()
 	s.wireReplication()
+	s.wireClients()
+	s.wireDiagnostics()
 }
 
 func (s *Server) wireDataCommands() {
