@@ -66,7 +66,7 @@ func (m *migrator) spec() *command.Spec {
 		Redact: command.RedactAfter(6, map[string]int{"auth": 1, "auth2": 2}),
 		FindKeys: func(args [][]byte, refs []command.KeyRef) []command.KeyRef {
 			job, err := parseMigrateOptions(args)
-			if err != nil || len(args[3]) > 0 || len(args) == 6 {
+			if err != nil || job.keys == nil {
 				return append(refs, command.KeyRef{Index: 3, Flags: flags})
 			}
 			for i := len(args) - len(job.keys); i < len(args); i++ {
