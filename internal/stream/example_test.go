@@ -19,7 +19,7 @@ func ExampleStream_Explain() {
 	s.Delete(stream.ID{Ms: 5}, stream.KeepRefs)
 	fmt.Println(s.Explain(explain.Page{}).Children[1])
 	// Output:
-	// node 5-0 live=1 deleted=1 bytes=44
+	// node 5-0 live=1 deleted=1 bytes=44 number=0
 	//   master
 	//        6  01 01                       live: 1
 	//        8  01 01                       deleted: 1
