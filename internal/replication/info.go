@@ -63,7 +63,7 @@ func (m *Manager) WriteInfo(w *info.Writer) {
 	states := [...]string{waiting: "wait_bgsave", preparing: "wait_bgsave", receiving: "send_bulk", loading: "online", streaming: "online"}
 	for i, p := range m.replicas {
 		w.Fieldf(fmt.Sprint("slave", i), "ip=%s,port=%d,state=%s,offset=%d,lag=%d",
-			p.address().Host, p.address().Port, states[p.stage], p.acked, secondsSince(p.lastHeard))
+			p.address().Host, p.address().Port, states[p.stage], max(p.acked, 0), secondsSince(p.lastHeard))
 	}
 	h := &m.history
 	parentNext, firstByte := int64(-1), int64(0)
@@ -153,7 +153,7 @@ func (m *Manager) WriteRole(reply *resp.Writer) error {
 	reply.Int64(m.offset())
 	reply.Array(len(online))
 	for _, p := range online {
-		reply.Strings(p.address().Host, strconv.Itoa(p.address().Port), strconv.FormatInt(p.acked, 10))
+		reply.Strings(p.address().Host, strconv.Itoa(p.address().Port), strconv.FormatInt(max(p.acked, 0), 10))
 	}
 	return nil
 }

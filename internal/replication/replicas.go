@@ -60,7 +60,7 @@ type Peer struct {
 	stage         stage
 	usesSync      bool  // rather than PSYNC, so it knows no offsets and sends no ACKs
 	sent          int64 // the offset up to which its connection has been given the stream
-	acked, synced int64
+	acked, synced int64 // -1 until it has said
 	asked         time.Time
 	lastHeard     time.Time
 	bytesHeard    int64
@@ -109,7 +109,7 @@ func (m *Manager) PartialSync(c *client.Client, id string, offset int64) error {
 		status += " " + m.history.id
 	}
 	c.Out().Status(status)
-	p.stage, p.sent = streaming, offset
+	p.stage, p.sent, p.acked = streaming, offset, offset
 	m.addReplica(p)
 	m.feeding.Schedule()
 	return nil
@@ -125,7 +125,7 @@ func (m *Manager) admitReplica(c *client.Client) (*Peer, error) {
 	case (p.NoKeys || p.NoFunctions) && !p.TakesMark:
 		return nil, errFilteredStream
 	}
-	p.client, p.asked, p.lastHeard, p.synced = c, time.Now(), time.Now(), -1
+	p.client, p.asked, p.lastHeard, p.acked, p.synced = c, time.Now(), time.Now(), -1, -1
 	return p, nil
 }
 

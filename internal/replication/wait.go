@@ -73,7 +73,7 @@ func (m *Manager) progress(w *waiter) (local bool, replicas int) {
 		if w.OnDisk {
 			return p.synced >= w.offset
 		}
-		return p.stage == streaming && p.acked >= w.offset
+		return p.acked >= w.offset
 	})
 	return m.Persistence.SyncedPosition() >= w.position, replicas
 }

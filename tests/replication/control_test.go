@@ -217,3 +217,28 @@ func TestShutdownWaitsForReplicas(t *testing.T) {
 	}
 	replica.Expect("STRLEN k", fmt.Sprint(16<<20))
 }
+
+func TestWaitIgnoresAReplicaThatHasNotLoaded(t *testing.T) {
+	t.Parallel()
+	master := start(t)
+	master.Do("SET", "k", 1)
+	master.server.Client().Do("PSYNC", "?", -1)
+	testkit.Eventually(t, "the snapshot is sent", func() bool { return strings.Contains(master.Info("slave0"), "online") })
+	master.Expect("WAIT 1 10", "0")
+}
+
+func TestKillingEitherEndOfALinkLeadsToAPartialSync(t *testing.T) {
+	t.Parallel()
+	master, replica, _ := pair(t)
+	for _, kill := range []func(){
+		func() { master.Expect("CLIENT KILL TYPE replica", "1") },
+		func() { replica.Expect("CLIENT KILL TYPE master", "1") },
+	} {
+		master.Do("INCR", "n")
+		expectSame(t, master, replica)
+		kill()
+		master.Do("INCR", "n")
+		expectSame(t, master, replica)
+	}
+	expectSyncs(t, master, 1, 2)
+}
