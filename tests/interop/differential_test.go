@@ -29,7 +29,7 @@ func TestRandomCommandsAgreeWithRedis(t *testing.T) {
 	for _, peer := range []*differ.Peer{ours, theirs} {
 		t.Cleanup(func() { testkit.Must(t, peer.Close()) })
 	}
-	const mostTopics = 25
+	const mostTopics = 12
 	differing := map[string]int{} // episodes, by topic; only the first of each is shrunk
 	seed, sent := *firstSeed, 0
 	for ; sent < *commands && len(differing) < mostTopics; seed++ {

@@ -28,6 +28,18 @@ func open(c *command.Call, e keyspace.Entry) (hll.Sketch, error) {
 	return sketch, nil
 }
 
+// openToChange is [open] for a command that may write. As in Redis, a short sketch
+// that was loaded or SET turns raw even if the command then changes nothing.
+func openToChange(c *command.Call, key []byte) (keyspace.Entry, hll.Sketch, error) {
+	e := c.DB.FindToReplace(key)
+	sketch, err := open(c, e)
+	if sketch != nil && !(object.String{Object: e.Value()}).IsDynamic() {
+		sketch = c.DB.MakeDynamic(c.DB.Writable(e)).Bytes(nil)
+		e = c.DB.Inspect(key)
+	}
+	return e, sketch, err
+}
+
 // inPlace returns the entry's sketch for changes to its first n bytes that keep its size.
 func inPlace(c *command.Call, e keyspace.Entry, n int) hll.Sketch {
 	s := c.DB.MakeDynamic(c.DB.Writable(e))
@@ -45,8 +57,7 @@ type edit struct {
 
 // begin starts an edit, of an empty sketch if the key is missing.
 func begin(c *command.Call, key []byte) (edit, error) {
-	e := c.DB.FindToReplace(key)
-	sketch, err := open(c, e)
+	e, sketch, err := openToChange(c, key)
 	switch {
 	case err != nil:
 		return edit{}, err
@@ -57,13 +68,7 @@ func begin(c *command.Call, key []byte) (edit, error) {
 	if sketch == nil {
 		return edit{hll.New(c.Scratch), e, true}, nil
 	}
-	draft := append(c.Scratch, sketch...)
-	if !(object.String{Object: e.Value()}).IsDynamic() {
-		// As in Redis, a short sketch that was loaded or SET turns raw even if the edit changes nothing.
-		c.DB.MakeDynamic(c.DB.Writable(e))
-		e = c.DB.Inspect(key)
-	}
-	return edit{draft, e, true}, nil
+	return edit{append(c.Scratch, sketch...), e, true}, nil
 }
 
 // creates reports whether finishing will add the key.

@@ -20,14 +20,18 @@ type judge struct {
 	queued [][]string
 	// shuffled is set once a hash table has been seen, as its order passes to whatever is made from it.
 	shuffled bool
-	reloaded bool // some value has been saved and loaded
-	// parted is set once a known fault of Redis may have left the servers with different data.
+	// missesOpen is set if the step's key misses are not to be compared: SORT meets them
+	// in a hash table's order, and a failing command may stop at another key.
+	missesOpen bool
+	stored     bool // the step has stored a set
+	reloaded   bool // some value has been saved and loaded
+	// parted is set once the servers may rightly hold different data.
 	parted   bool
 	previous wire.Value // our last reply
 	topic    string     // the command being judged
 }
 
-// agree reports whether two replies differ only in what Redis leaves open. It may change them.
+// agree reports whether two replies differ only in what Redis leaves open.
 func (j *judge) agree(args []string, ours, theirs wire.Value) bool {
 	name := args[0]
 	j.topic = name
@@ -52,9 +56,21 @@ func (j *judge) agree(args []string, ours, theirs wire.Value) bool {
 	// Redis keeps a part of what these commands did before they failed.
 	j.parted = j.parted || oneOf(name, "PFADD PFMERGE") && strings.Contains(theirs.Text, "INVALIDOBJ") ||
 		name == "XADD" && strings.Contains(theirs.Text, "exhausted") && (has(args, "IDMP") || has(args, "IDMPAUTO"))
+	j.missesOpen = j.missesOpen || theirs.IsError() || oneOf(name, "SORT SORT_RO")
+	j.stored = j.stored || oneOf(name, "SUNIONSTORE SDIFFSTORE SINTERSTORE")
 	agreed := equal(ours, theirs) || !theirs.IsError() && ours.Kind == theirs.Kind && j.agreeLoosely(args, ours, theirs)
 	j.previous = ours
 	return agreed
+}
+
+// agreeOnEvents compares the notifications of the step whose replies have just been judged.
+func (j *judge) agreeOnEvents(ours, theirs []wire.Value) bool {
+	if j.missesOpen {
+		isMiss := func(event wire.Value) bool { return strings.HasSuffix(event.Items[0].Text, ":keymiss") }
+		ours, theirs = slices.DeleteFunc(ours, isMiss), slices.DeleteFunc(theirs, isMiss)
+	}
+	j.missesOpen, j.stored = false, false
+	return slices.EqualFunc(ours, theirs, equal)
 }
 
 func (j *judge) agreeLoosely(args []string, ours, theirs wire.Value) bool {
@@ -64,6 +80,11 @@ func (j *judge) agreeLoosely(args []string, ours, theirs wire.Value) bool {
 	case "DUMP", "RANDOMKEY":
 		return ours.Null == theirs.Null
 	case "OBJECT":
+		if j.shuffled && j.stored && oneOf(ours.Text, "listpack hashtable") && oneOf(theirs.Text, "listpack hashtable") {
+			// Whether the result outgrew an intset before its first string came depends on a hash table's order.
+			j.parted = true
+			return true
+		}
 		// A hash that has no deadlines left is saved in the form that older servers read.
 		return j.reloaded && ours.Text == "listpack" && theirs.Text == "listpackex" ||
 			args[1] == "IDLETIME" && near(ours, theirs, slackSeconds)

@@ -1,9 +1,9 @@
 package differ
 
 import (
+	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"goredis/internal/testkit/process"
@@ -25,20 +25,23 @@ func (p *Peer) Close() error {
 	return p.server.Stop()
 }
 
-// An outcome is all that a server did in an episode, up to any failure.
+// endOfStep is the channel of the message that follows each step, to tell whose notifications are whose.
+const endOfStep = "step"
+
+// An outcome is all that a server did in an episode, step by step.
 type outcome struct {
-	replies, events []wire.Value
+	replies, events [][]wire.Value
 	err             error
 }
 
-func (p *Peer) play(pipeline []byte, count int) (o outcome) {
+func (p *Peer) play(pipeline []byte, steps []step) (o outcome) {
 	if p.server == nil {
 		flags := process.Flags("save", "", "enable-debug-command", "yes", "notify-keyspace-events", "EAmnocT", "proto-max-bulk-len", "1mb")
 		if p.server, o.err = process.Start(p.Dir, append([]string{p.Program}, flags...)...); o.err != nil {
 			return o
 		}
 	}
-	if err := o.collect(p.server.Addr, pipeline, count); err != nil {
+	if err := o.collect(p.server.Addr, pipeline, steps); err != nil {
 		p.server.Kill()
 		o.err = fmt.Errorf("%s: %w\n%.3000s", p.Program, err, p.server.Log())
 		p.server = nil
@@ -46,7 +49,7 @@ func (p *Peer) play(pipeline []byte, count int) (o outcome) {
 	return o
 }
 
-func (o *outcome) collect(addr string, pipeline []byte, count int) error {
+func (o *outcome) collect(addr string, pipeline []byte, steps []step) error {
 	var conns [2]*wire.Conn
 	for i := range conns {
 		conn, err := wire.Dial(addr)
@@ -70,18 +73,32 @@ func (o *outcome) collect(addr string, pipeline []byte, count int) error {
 	if err := client.Send(pipeline); err != nil {
 		return err
 	}
-	for range count {
-		reply, err := client.Receive()
+	for _, s := range steps {
+		replies := make([]wire.Value, len(s)+1)
+		for i := range replies {
+			var err error
+			if replies[i], err = client.Receive(); err != nil {
+				return err
+			}
+		}
+		events, err := eventsOfStep(listener)
 		if err != nil {
 			return err
 		}
-		o.replies = append(o.replies, reply)
+		o.replies, o.events = append(o.replies, replies), append(o.events, events)
 	}
-	message, err := listener.Do("PING") // its reply queues behind the notifications
-	for ; err == nil && len(message.Items) == 4; message, err = listener.Receive() {
-		o.events = append(o.events, wire.Value{Kind: '*', Items: message.Items[2:]})
+	return nil
+}
+
+// eventsOfStep returns each notification's channel and text.
+func eventsOfStep(listener *wire.Conn) (events []wire.Value, err error) {
+	for {
+		message, err := listener.Receive()
+		if err != nil || message.Items[2].Text == endOfStep {
+			return events, err
+		}
+		events = append(events, wire.Value{Kind: '*', Items: message.Items[2:]})
 	}
-	return err
 }
 
 // Difference is the first thing in which two servers' outcomes differ.
@@ -92,44 +109,40 @@ type Difference struct {
 
 // Compare plays an episode on both servers. It returns the number of commands compared, and nil if they agree.
 func Compare(ours, theirs *Peer, e Episode) (int, *Difference) {
-	requests := e.requests()
 	var pipeline []byte
-	for _, r := range requests {
-		pipeline = wire.AppendCommand(pipeline, r.args...)
+	for _, s := range e.steps {
+		for _, r := range s {
+			pipeline = wire.AppendCommand(pipeline, r.args...)
+		}
+		pipeline = wire.AppendCommand(pipeline, "PUBLISH", endOfStep, "")
 	}
 	var got, want outcome
 	var both sync.WaitGroup
-	both.Go(func() { got = ours.play(pipeline, len(requests)) })
-	both.Go(func() { want = theirs.play(pipeline, len(requests)) })
+	both.Go(func() { got = ours.play(pipeline, e.steps) })
+	both.Go(func() { want = theirs.play(pipeline, e.steps) })
 	both.Wait()
-	return firstDifference(requests, got, want)
+	if err := errors.Join(got.err, want.err); err != nil {
+		return 0, &Difference{"failure", err.Error()}
+	}
+	return firstDifference(e.steps, got, want)
 }
 
-func firstDifference(requests []request, got, want outcome) (int, *Difference) {
-	for _, err := range []error{got.err, want.err} {
-		if err != nil {
-			return 0, &Difference{"failure", err.Error()}
-		}
-	}
+func firstDifference(steps []step, got, want outcome) (compared int, _ *Difference) {
 	var j judge
-	for i, r := range requests {
-		if !j.agree(r.meant, got.replies[i], want.replies[i]) {
-			return i + 1, &Difference{j.topic, describe(words.Join(r.args...), got.replies[i:i+1], want.replies[i:i+1])}
-		}
-		if j.parted {
-			return i + 1, nil
-		}
-	}
-	for i := range max(len(got.events), len(want.events)) {
-		if i == len(got.events) || i == len(want.events) || !equal(got.events[i], want.events[i]) {
-			topic := "events"
-			if i < len(want.events) {
-				topic = want.events[i].Items[0].Text + " " + strings.TrimRight(want.events[i].Items[1].Text, ":012")
+	for n, s := range steps {
+		for i, r := range s {
+			if compared++; !j.agree(r.meant, got.replies[n][i], want.replies[n][i]) {
+				return compared, &Difference{j.topic, describe(words.Join(r.args...), got.replies[n][i:i+1], want.replies[n][i:i+1])}
 			}
-			return len(requests), &Difference{topic, describe(fmt.Sprint("events after the first ", i), got.events[i:], want.events[i:])}
+			if j.parted {
+				return compared, nil
+			}
+		}
+		if !j.agreeOnEvents(got.events[n], want.events[n]) {
+			return compared, &Difference{"events of " + s[0].meant[0], describe("the last step's events", got.events[n], want.events[n])}
 		}
 	}
-	return len(requests), nil
+	return compared, nil
 }
 
 func describe(what string, got, want []wire.Value) string {
