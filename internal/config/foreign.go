@@ -53,8 +53,7 @@ func (r *Registry) declareInertOfRedis() {
 
 	// Upkeep, which here always runs in short slices, as soon as there is any.
 	r.inertBools(true, "dynamic-hz")
-	r.inertBools(false, "lazyfree-lazy-eviction", "lazyfree-lazy-expire", "lazyfree-lazy-server-del",
-		"lazyfree-lazy-user-del", "lazyfree-lazy-user-flush")
+	r.inertBools(false, "lazyfree-lazy-user-del", "lazyfree-lazy-user-flush")
 	r.Bool("replica-lazy-flush", new(false)).Alias("slave-lazy-flush")
 	r.inertInts(map[string]int{
 		"hz": 10, "active-expire-effort": 1, "lookahead": 16,

@@ -215,7 +215,7 @@ func (e *Evictor) step(goal int) bool {
 			return false
 		}
 		e.evicted++
-		db.Expel(victim, keyspace.EvictedEvent, "evicted")
+		db.Expel(victim, db.Store.Lazy.Eviction, keyspace.EvictedEvent, "evicted")
 		e.turnover += before - e.used()
 	}
 	return true

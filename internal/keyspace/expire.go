@@ -18,13 +18,25 @@ func (s *Store) keepsExpired() bool { return s.HideExpired || s.WritesPaused }
 
 func (db *DB) expire(e Entry) {
 	db.Store.Stats.ExpiredKeys++
-	db.Expel(e, ExpiredEvent, "expired")
+	db.Expel(e, db.Store.Lazy.Expiry, ExpiredEvent, "expired")
+}
+
+// Laziness is one of the lazyfree settings. Big values are freed in slices here
+// whatever it says, but a replica that is Redis does as it is told.
+type Laziness bool
+
+// Command returns the name under which a deletion is recorded.
+func (lazy Laziness) Command() string {
+	if lazy {
+		return "UNLINK"
+	}
+	return "DEL"
 }
 
 // Expel deletes an entry that no command asked to delete, with its effect and event.
-func (db *DB) Expel(e Entry, class Class, name string) {
+func (db *DB) Expel(e Entry, lazy Laziness, class Class, name string) {
 	s := db.Store
-	s.Effects.Add(db.Index, "DEL").Bytes(e.Key())
+	s.Effects.Add(db.Index, lazy.Command()).Bytes(e.Key())
 	db.dropValue(e)
 	db.keys.Unlink(e.node)
 	if s.Changes.Any() {

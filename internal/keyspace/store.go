@@ -31,6 +31,9 @@ type Store struct {
 	// MaxStringSize is the most that a command may grow a string to: proto-max-bulk-len.
 	MaxStringSize int
 
+	// Lazy says which deletions are recorded as UNLINK.
+	Lazy struct{ Expiry, Eviction, Implicit Laziness }
+
 	// HideExpired makes reads pass over expired keys without deleting them, on a replica.
 	HideExpired bool
 	// WritesPaused does the same during a pause, and stops eviction too.

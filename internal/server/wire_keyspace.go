@@ -17,6 +17,10 @@ const (
 func (s *Server) wireKeyspace() {
 	s.declareLimits()
 
+	s.settings.Bool("lazyfree-lazy-expire", (*bool)(&s.store.Lazy.Expiry))
+	s.settings.Bool("lazyfree-lazy-eviction", (*bool)(&s.store.Lazy.Eviction))
+	s.settings.Bool("lazyfree-lazy-server-del", (*bool)(&s.store.Lazy.Implicit))
+
 	databases, seed := 16, 0
 	s.settings.Int("databases", &databases, 1, 1<<16).Immutable()
 	seeded := s.settings.Int("dict-seed", &seed, 0, math.MaxInt64).Immutable()

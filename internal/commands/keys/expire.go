@@ -70,7 +70,7 @@ func expire(c *command.Call, unit command.TimeUnit) error {
 	if c.DB.AlreadyDue(at) {
 		c.DB.Remove(e)
 		c.DB.Changed(key, keyspace.GenericEvent, "del")
-		c.Rewrite("DEL").Bytes(key)
+		c.Rewrite(c.DB.Store.Lazy.Expiry.Command()).Bytes(key)
 		return c.Reply.Int(1)
 	}
 	c.DB.SetDeadline(e, max(at, 0))

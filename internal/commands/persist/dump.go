@@ -136,7 +136,7 @@ func restore(c *command.Call) error {
 		if old.Exists() {
 			c.DB.Remove(old)
 			c.DB.Changed(key, keyspace.GenericEvent, "del")
-			c.Rewrite("DEL").Bytes(key)
+			c.Rewrite(c.DB.Store.Lazy.Implicit.Command()).Bytes(key)
 		}
 		return c.Reply.OK()
 	}

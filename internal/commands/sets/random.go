@@ -48,7 +48,7 @@ func popMany(c *command.Call) error {
 		return nil
 	}
 	err = writeMembers(c.Reply, resp.Set, set)
-	c.Rewrite("DEL").Bytes(key)
+	c.Rewrite(c.DB.Store.Lazy.Implicit.Command()).Bytes(key)
 	c.DB.ChangedMany(key, keyspace.SetEvent, "spop", set.Len())
 	c.DB.DeleteEmptied(key)
 	return err

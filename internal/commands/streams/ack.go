@@ -88,7 +88,7 @@ func (o *nackOptions) parse(c *command.Call) (err error) {
 	for i := 4; i < len(c.Args) && err == nil; i++ {
 		switch hasValue := i+1 < len(c.Args); {
 		case hasValue && c.Is(i, "ids"):
-			idArgs, err = countedIDs(c, i+1, errNackCount, errNackTooFew)
+			idArgs, err = countedIDs(c, i+1, math.MaxInt32, errNackCount, errNackTooFew)
 			i += 1 + len(idArgs)
 		case hasValue && c.Is(i, "retrycount"):
 			i++

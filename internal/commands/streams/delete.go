@@ -1,6 +1,8 @@
 package streams
 
 import (
+	"math"
+
 	"goredis/internal/command"
 	"goredis/internal/keyspace"
 	"goredis/internal/resp"
@@ -104,7 +106,7 @@ func parseDeletion(c *command.Call, i int) (idArgs [][]byte, policy stream.RefPo
 		switch {
 		case refs.parse(c.Args[i]):
 		case c.Is(i, "ids") && i+1 < len(c.Args):
-			idArgs, err = countedIDs(c, i+1, errDeleteCount, errDeleteTooFew)
+			idArgs, err = countedIDs(c, i+1, math.MaxInt64, errDeleteCount, errDeleteTooFew)
 			i += 1 + len(idArgs)
 		default:
 			err = command.ErrSyntax

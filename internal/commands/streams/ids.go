@@ -120,8 +120,8 @@ func parseIDs(c *command.Call, args [][]byte) (idList, error) {
 }
 
 // countedIDs returns the arguments of "IDS numids id ...", where numids is argument i.
-func countedIDs(c *command.Call, i int, errCount, errTooFew error) ([][]byte, error) {
-	n, err := c.IntBetween(i, 1, math.MaxInt64, errCount)
+func countedIDs(c *command.Call, i int, most int64, errCount, errTooFew error) ([][]byte, error) {
+	n, err := c.IntBetween(i, 1, most, errCount)
 	if err != nil {
 		return nil, err
 	}

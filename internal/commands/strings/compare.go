@@ -85,6 +85,7 @@ var delex = command.Spec{
 			return c.Command.ArityError()
 		}
 		e := c.DB.FindToReplace(c.Args[1])
+		c.DB.CountRead(c.Args[1], e.Exists())
 		var o options
 		switch _, found, err := e.AsString(); {
 		case err != nil:
@@ -98,7 +99,7 @@ var delex = command.Spec{
 		if !allowed {
 			return c.Reply.ZeroOr(err)
 		}
-		remove(c, e)
+		remove(c, e, false)
 		return c.Reply.Int(1)
 	},
 }

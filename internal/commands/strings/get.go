@@ -54,16 +54,16 @@ var getdel = command.Spec{
 		if err := replyValue(c, e); err != nil || !e.Exists() {
 			return err
 		}
-		remove(c, e)
+		remove(c, e, false)
 		return nil
 	},
 }
 
-// remove deletes the command's key, whose entry is e, and records that as a DEL.
-func remove(c *command.Call, e keyspace.Entry) {
+// remove deletes the command's key, whose entry is e, and records that as a DEL or UNLINK.
+func remove(c *command.Call, e keyspace.Entry, lazy keyspace.Laziness) {
 	c.DB.Remove(e)
 	c.DB.Changed(c.Args[1], keyspace.GenericEvent, "del")
-	c.Rewrite("DEL").Bytes(c.Args[1])
+	c.Rewrite(lazy.Command()).Bytes(c.Args[1])
 }
 
 var getex = command.Spec{
@@ -88,7 +88,7 @@ var getex = command.Spec{
 		c.Reply.Bulk(c.Text(s))
 		switch {
 		case o.has(optTimes) && c.DB.AlreadyDue(at):
-			remove(c, e)
+			remove(c, e, c.DB.Store.Lazy.Expiry)
 		case o.has(optTimes):
 			c.DB.SetDeadline(e, at)
 			c.DB.Changed(key, keyspace.GenericEvent, "expire")

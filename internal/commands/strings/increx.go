@@ -130,7 +130,7 @@ func storeCounter(c *command.Call, o *options, e keyspace.Entry, value object.Ce
 	if keeps {
 		at = oldDeadline
 	} else if o.has(optTimes) && c.DB.AlreadyDue(at) {
-		expireAtOnce(c, e)
+		expireAtOnce(c, e, c.DB.Store.Lazy.Expiry)
 		return
 	}
 	c.DB.Update(key, e, value, at)

@@ -40,7 +40,7 @@ func store(c *command.Call, key []byte, old keyspace.Entry, value []byte, at int
 // if that has passed, so that the key is gone.
 func storeUntil(c *command.Call, old keyspace.Entry, value []byte, at int64) bool {
 	if c.DB.AlreadyDue(at) {
-		expireAtOnce(c, old)
+		expireAtOnce(c, old, c.DB.Store.Lazy.Implicit)
 		return false
 	}
 	store(c, c.Args[1], old, value, at)
@@ -49,10 +49,10 @@ func storeUntil(c *command.Call, old keyspace.Entry, value []byte, at int64) boo
 }
 
 // expireAtOnce stands in for writing a value whose deadline has passed.
-func expireAtOnce(c *command.Call, old keyspace.Entry) {
+func expireAtOnce(c *command.Call, old keyspace.Entry, lazy keyspace.Laziness) {
 	c.DB.Store.Stats.ExpiredKeys++
 	if old.Exists() {
-		remove(c, old)
+		remove(c, old, lazy)
 	}
 }
 

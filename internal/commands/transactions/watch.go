@@ -15,15 +15,15 @@ type keyID struct {
 type watchedKey struct {
 	keyID
 	watchers int
-	// changes counts every change. Deleting a key that had already expired is none
-	// to a client that began to watch it then, so those are counted apart as well.
+	// changes counts every change. One that leaves the key missing or expired is none
+	// to a client that began to watch it so, and those are counted apart as well.
 	changes, clearances int
 }
 
 // watch is what a client saw when it began to watch a key.
 type watch struct {
 	changes, clearances int
-	expired             bool
+	gone                bool // the key was missing or had expired
 }
 
 type watcher struct{ keys map[*watchedKey]watch }
@@ -83,8 +83,8 @@ func (w *Watches) add(c *client.Client, key []byte) {
 	if own.keys == nil {
 		own.keys = map[*watchedKey]watch{}
 	}
-	_, expired := k.state()
-	own.keys[k] = watch{k.changes, k.clearances, expired}
+	exists, expired := k.state()
+	own.keys[k] = watch{k.changes, k.clearances, !exists || expired}
 	k.watchers++
 	c.Held += len(key)
 }
@@ -96,10 +96,10 @@ func (w *Watches) Broken(c *client.Client) bool {
 	}
 	for k, seen := range w.watchers.Of(c).keys {
 		changes := k.changes - seen.changes
-		if seen.expired {
+		if seen.gone {
 			changes -= k.clearances - seen.clearances
 		}
-		if _, expired := k.state(); changes > 0 || expired && !seen.expired {
+		if _, expired := k.state(); changes > 0 || expired && !seen.gone {
 			return true
 		}
 	}
