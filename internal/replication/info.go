@@ -30,10 +30,16 @@ func (m *Manager) linkBytes() int64 {
 	return m.link.bytesRead.Load()
 }
 
+// Traffic returns the bytes that have come from masters and gone to replicas.
+func (m *Manager) Traffic() (input, output int64) {
+	return m.stats.bytesIn + m.linkBytes(), m.stats.bytesOut
+}
+
 // WriteStats writes replication's part of INFO stats.
 func (m *Manager) WriteStats(w *info.Writer) {
-	w.Field("total_net_repl_input_bytes", m.stats.bytesIn+m.linkBytes())
-	w.Field("total_net_repl_output_bytes", m.stats.bytesOut)
+	input, output := m.Traffic()
+	w.Field("total_net_repl_input_bytes", input)
+	w.Field("total_net_repl_output_bytes", output)
 	w.Field("sync_full", m.stats.fullSyncs)
 	w.Field("sync_partial_ok", m.stats.partialSyncs)
 	w.Field("sync_partial_err", m.stats.refusedPartialSyncs)

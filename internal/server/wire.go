@@ -33,6 +33,7 @@ func (s *Server) wire() {
 	s.wireReplication()
 	s.wireClients()
 	s.wireDiagnostics()
+	s.wireMetrics()
 }
 
 func (s *Server) wireDataCommands() {

@@ -51,17 +51,22 @@ func (s *Server) wireInfo() {
 }
 
 func (s *Server) wireRates() {
-	var commands, input, output info.Rate
+	var commands, input, output, fromMaster, toReplicas info.Rate
 	s.loop.Every(info.SamplePeriod, func() {
 		now := s.loop.Clock.Nanos()
 		commands.Sample(now, s.dispatcher.Stats.Commands)
 		input.Sample(now, s.network.Stats.BytesIn)
 		output.Sample(now, s.network.Stats.BytesOut)
+		received, sent := s.replication.Traffic()
+		fromMaster.Sample(now, received)
+		toReplicas.Sample(now, sent)
 	})
 	s.info.Add("Stats", func(w *info.Writer) {
 		w.Field("instantaneous_ops_per_sec", int64(commands.PerSecond()))
 		w.Field("instantaneous_input_kbps", input.PerSecond()/1024)
 		w.Field("instantaneous_output_kbps", output.PerSecond()/1024)
+		w.Field("instantaneous_input_repl_kbps", fromMaster.PerSecond()/1024)
+		w.Field("instantaneous_output_repl_kbps", toReplicas.PerSecond()/1024)
 	})
 }
 
