@@ -41,3 +41,13 @@ func TestMigrateKeepsTheKeyWhenTheTargetIsSilentOrGone(t *testing.T) {
 	c.Expect(migrate+" k 0 200", "-IOERR error or timeout connecting to the client")
 	c.Expect("GET k", `"v"`)
 }
+
+func TestMigrateAuthenticates(t *testing.T) {
+	c, migrate := testkit.Start(t).Client(), migrateTo(testkit.Start(t, "requirepass", "secret").Addr)
+	c.Expect("MSET a 1 b 2", "+OK")
+	c.Expect(migrate+" a 0 5000 AUTH wrong",
+		"-ERR Target instance replied with error: WRONGPASS invalid username-password pair or user is disabled.")
+	c.Expect(migrate+" a 0 5000 AUTH secret", "+OK")
+	c.Expect(migrate+" b 0 5000 AUTH2 default secret", "+OK")
+	c.Expect("DBSIZE", "0")
+}

@@ -81,7 +81,7 @@ func (w *world) describe() map[string]string {
 			case object.HashType:
 				for f := range (object.Hash{Object: o}).All() {
 					if f.Deadline != object.NoFieldDeadline {
-						details = append(details, fmt.Sprint(f.Name, f.Deadline))
+						details = append(details, fmt.Sprintf("%s@%d", f.Name, f.Deadline))
 					}
 				}
 			case object.StreamType:
@@ -184,6 +184,39 @@ func TestFileIsTheDataAtTheStart(t *testing.T) {
 			}
 			w.expectFile(file, want)
 		}
+	}
+}
+
+// The mixed workload seldom hits the one value that is half written, so here there is no other.
+func TestBigValueChangedOnBothSidesOfItsWalk(t *testing.T) {
+	for _, writes := range [][]string{
+		{"ZADD big # m#", "ZREM big m#", "ZINCRBY big -# m#", "ZPOPMAX big"},
+		{"SADD big m#", "SREM big m#", "SPOP big"},
+		{"HSET big f# #", "HDEL big f#", "HPEXPIRE big 1# FIELDS 1 f#"},
+		{"RPUSH big # # # #", "LSET big # x", "LREM big 1 #", "LPOP big 9", "LINSERT big AFTER # y"},
+		{"SETRANGE big #00 x#", "APPEND big #"},
+	} {
+		w, random := newWorld(t, 1), rand.New(rand.NewPCG(1, 1))
+		write := func(template string) {
+			for strings.Contains(template, "#") {
+				template = strings.Replace(template, "#", fmt.Sprint(random.IntN(8000)), 1)
+			}
+			w.run(strings.Fields(template)...)
+		}
+		for range 8000 {
+			write(writes[0])
+		}
+		want, steps := w.describe(), 0
+		file, err := w.take(Options{}, func(*Snapshot) {
+			steps++
+			for range 30 {
+				write(writes[random.IntN(len(writes))])
+			}
+		})
+		if err != nil || steps < 10 {
+			t.Fatalf("%s: %d steps: %v", writes[0], steps, err)
+		}
+		w.expectFile(file, want)
 	}
 }
 

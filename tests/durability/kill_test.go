@@ -84,3 +84,10 @@ func TestRestartKeepsEveryType(t *testing.T) {
 		files = n.kill()
 	}
 }
+
+func TestFunctionsSurvive(t *testing.T) {
+	const load = `FUNCTION LOAD "#!lua name=lib\nredis.register_function('seven', function() return 7 end)"`
+	for _, after := range []string{"", "BGREWRITEAOF", "CONFIG SET appendonly no; BGSAVE"} {
+		start(t, start(t, disktest.New(), "").run(load).run(after).kill(), "").Expect("FCALL seven 0", "7")
+	}
+}
