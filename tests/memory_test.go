@@ -258,3 +258,13 @@ func errorOf(t *testing.T, c *testkit.Client, args ...string) string {
 	}
 	return reply.Text
 }
+
+func TestNothingIsEvictedWhileWritesArePaused(t *testing.T) {
+	c := testkit.Start(t, "maxmemory-policy", "allkeys-random").Client()
+	forKeys(t, c, "", 100, "SET", "v")
+	c.Expect("CLIENT PAUSE 100000 WRITE", "+OK")
+	c.Expect("CONFIG SET maxmemory 1", "+OK")
+	c.Expect("DBSIZE", "100")
+	c.Expect("CLIENT UNPAUSE", "+OK")
+	testkit.Eventually(t, "the keys are evicted", func() bool { return c.Do("DBSIZE").Int() == 0 })
+}

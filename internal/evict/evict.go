@@ -45,8 +45,6 @@ type Parts struct {
 
 // Evictor enforces maxmemory.
 type Evictor struct {
-	// Replica is set while the server follows a master.
-	Replica bool
 	// Timed, if set, hears how long each round of eviction took.
 	Timed func(nanos int64)
 
@@ -110,16 +108,12 @@ func (e *Evictor) Policy() string { return e.pool.policy.name }
 
 func (e *Evictor) used() int { return e.parts.Store.Env.Heap.Used() - e.parts.Store.HeldForSnapshot() }
 
-// overLimit reports whether the limit is passed, and is in force. A master that
-// hides expired keys has its writes paused, and its data must stand still.
+// overLimit reports whether the limit is passed, and is in force.
 func (e *Evictor) overLimit() bool {
-	switch {
-	case e.limit == 0 || e.used() <= e.limit || e.parts.Loading():
-		return false
-	case e.Replica:
-		return !e.ignoredOnReplica
-	}
-	return !e.parts.Store.WritesPaused
+	store := e.parts.Store
+	isReplica := store.HideExpired
+	return e.limit != 0 && e.used() > e.limit &&
+		!store.WritesPaused && !e.parts.Loading() && (!isReplica || !e.ignoredOnReplica)
 }
 
 // admit is the gate. A script's calls get the verdict from before the script began.

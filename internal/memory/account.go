@@ -18,7 +18,7 @@ type Accountant struct {
 	Evictor      *evict.Evictor
 	Defragmenter *defrag.Defragmenter
 
-	// These report memory on Go's heap. Each may be nil.
+	// These report memory on Go's heap.
 	Replication func() (backlog, replicaBuffers int)
 	Scripts     func() (cached, functions int)
 	AOFBuffer   func() int
@@ -101,12 +101,8 @@ func (m *Accountant) Account() Account {
 		a.Backlog, buffers = m.Replication()
 		a.Replicas += buffers
 	}
-	if m.Scripts != nil {
-		a.Scripts, a.Functions = m.Scripts()
-	}
-	if m.AOFBuffer != nil {
-		a.AOFBuffer = m.AOFBuffer()
-	}
+	a.Scripts, a.Functions = m.Scripts()
+	a.AOFBuffer = m.AOFBuffer()
 	for _, db := range m.Store.DBs {
 		table := db.Overhead()
 		a.Keys += db.Len()

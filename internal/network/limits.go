@@ -113,7 +113,7 @@ func (n *Network) outputLimit(c *client.Client) OutputLimit {
 	}
 	limit := n.Options.OutputLimits[ClassOf(c)]
 	if limit.Hard == 0 {
-		limit.Hard = maxUnsent
+		limit.Hard = min(maxUnsent, n.LastResort)
 	}
 	return limit
 }

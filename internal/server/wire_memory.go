@@ -35,6 +35,7 @@ func (s *Server) wireMemory() {
 
 	s.memory = &memory.Accountant{
 		Store: s.store, Clients: s.clients, Dispatcher: s.dispatcher, Evictor: s.evictor, Defragmenter: s.defragmenter,
+		AOFBuffer: func() int { return s.persistence.BufferedBytes() },
 	}
 	s.loop.Every(upkeep.Period, s.memory.NotePeak)
 	s.onConfigured = append(s.onConfigured, s.evictor.Apply, s.memory.Start)
