@@ -19,9 +19,11 @@ func (b *bench) memoryJobs() []job {
 			figures:  []figure{{"memory/" + name, bytesEach}},
 			averaged: true,
 			measure: func(server *server) ([]float64, error) {
+				settle := time.Duration(float64(settleTime) * min(b.scale, 1))
+				time.Sleep(settle) // or what the start left behind would be taken off the figure
 				before := server.residentBytes()
 				err := filler(s, fill)(server)
-				time.Sleep(time.Duration(float64(settleTime) * min(b.scale, 1)))
+				time.Sleep(settle)
 				return []float64{(server.residentBytes() - before) / float64(n)}, err
 			},
 		})

@@ -24,7 +24,8 @@ func (b *bench) pressureJobs() []job {
 			figures:  []figure{{"memory/peak resident set under maxmemory 60mb, values from 100 B to 5 KB", megabytes}},
 			settings: cache(limit),
 			measure: func(s *server) ([]float64, error) {
-				err := load.Fill(s.Addr, func(send load.Send) { pressure.ShiftSizes(send, b.scaled(limit)) })
+				const retries = 100 // Redis refuses a write now and then under this load
+				err := pressure.Batched(s.conn, retries, func(send func(...string)) { pressure.ShiftSizes(send, b.scaled(limit)) })
 				peak, statusErr := process.StatusBytes(s.Pid, "VmHWM")
 				return []float64{float64(peak) / 1e6}, errors.Join(err, statusErr)
 			},

@@ -21,18 +21,7 @@ func infoNumber(t *testing.T, c *testkit.Client, field string) int {
 // pipelined sends the commands of fill in batches. None may fail.
 func pipelined(t *testing.T, c *testkit.Client, fill func(send func(args ...string))) {
 	t.Helper()
-	var batch [][]string
-	flush := func() {
-		_, err := pressure.Pipeline(c.Conn, batch)
-		testkit.Must(t, err)
-		batch = batch[:0]
-	}
-	fill(func(args ...string) {
-		if batch = append(batch, args); len(batch) == 100 {
-			flush()
-		}
-	})
-	flush()
+	testkit.Must(t, pressure.Batched(c.Conn, 0, fill))
 }
 
 // forKeys sends a command for each of count keys, whose names start with prefix.
@@ -157,7 +146,7 @@ func TestMemoryThatWaitsToBeFreedEvictsNothing(t *testing.T) {
 					c.Do("BGSAVE")
 				}
 				limit := strconv.Itoa(infoNumber(t, c, "allocator_allocated") / 2)
-				_, err := pressure.Pipeline(c.Conn, [][]string{strings.Fields(removal), {"CONFIG", "SET", "maxmemory", limit}, {"SET", "k", "v"}})
+				_, err := pressure.Pipeline(c.Conn, 0, [][]string{strings.Fields(removal), {"CONFIG", "SET", "maxmemory", limit}, {"SET", "k", "v"}})
 				testkit.Must(t, err)
 				if evicted := c.Info("evicted_keys"); evicted != "0" {
 					t.Errorf("%s keys were evicted", evicted)

@@ -49,14 +49,14 @@ func ZipfHitRate(conn *wire.Conn, keys, reads, valueBytes int) (float64, error) 
 		for range depth {
 			gets = append(gets, []string{"GET", Key(int(zipf.Uint64()))})
 		}
-		replies, err := Pipeline(conn, gets)
+		replies, err := Pipeline(conn, 0, gets)
 		for i, reply := range replies {
 			if reply.Text != value {
 				sets = append(sets, []string{"SET", gets[i][1], value})
 			}
 		}
 		if err == nil {
-			_, err = Pipeline(conn, sets)
+			_, err = Pipeline(conn, 0, sets)
 		}
 		if err != nil {
 			return 0, err
@@ -68,18 +68,44 @@ func ZipfHitRate(conn *wire.Conn, keys, reads, valueBytes int) (float64, error) 
 	return float64(hits) / float64(counted), nil
 }
 
-// Pipeline sends commands together and returns their replies. None may fail.
-func Pipeline(conn *wire.Conn, commands [][]string) (replies []wire.Value, err error) {
+// Batched sends the commands of fill in pipelines. One that is refused for lack of
+// memory is sent again, up to retries times, and none may fail otherwise.
+func Batched(conn *wire.Conn, retries int, fill func(send func(args ...string))) (err error) {
+	const depth = 100
+	var batch [][]string
+	flush := func() {
+		if err == nil {
+			_, err = Pipeline(conn, retries, batch)
+		}
+		batch = batch[:0]
+	}
+	fill(func(args ...string) {
+		if batch = append(batch, args); len(batch) == depth {
+			flush()
+		}
+	})
+	flush()
+	return err
+}
+
+// Pipeline is [Batched] for commands that are sent all together. It returns their replies.
+func Pipeline(conn *wire.Conn, retries int, commands [][]string) (replies []wire.Value, err error) {
 	var requests []byte
 	for _, args := range commands {
 		requests = wire.AppendCommand(requests, args...)
 	}
-	for err = conn.Send(requests); err == nil && len(replies) < len(commands); {
-		var reply wire.Value
-		if reply, err = conn.Receive(); reply.IsError() {
+	replies, err = make([]wire.Value, len(commands)), conn.Send(requests)
+	for i := 0; i < len(replies) && err == nil; i++ {
+		replies[i], err = conn.Receive()
+	}
+	for i := range replies {
+		reply := &replies[i]
+		for left := retries; left > 0 && err == nil && reply.IsError() && strings.HasPrefix(reply.Text, "OOM"); left-- {
+			*reply, err = conn.Do(commands[i]...)
+		}
+		if err == nil && reply.IsError() {
 			err = errors.New(reply.Text)
 		}
-		replies = append(replies, reply)
 	}
 	return replies, err
 }
