@@ -34,7 +34,8 @@
 //
 // Alloc has no error result, so that no container can fail half changed. The
 // heap holds a reserve of address space to spend when the system refuses more,
-// and a caller asks [Heap.CanAllocate] before it starts a job.
+// and a caller asks [Heap.CanAllocate] before it starts a job. The answer is no
+// while there is still room for Go's runtime, which cannot survive a refusal.
 //
 // # Rules
 //

@@ -8,7 +8,7 @@ import (
 
 const (
 	// reserveSize covers a new segment in every pool, with room to align one.
-	reserveSize = 8 * segmentSize
+	reserveSize = 4 * segmentSize
 	// runtimeRoom is left unmapped for Go's heap and threads, where a refusal is fatal.
 	runtimeRoom = 128 << 20
 	// creditStep is how much may be mapped between two probes.
@@ -106,6 +106,7 @@ func (s *system) hasRoom(n int) bool {
 		}
 		s.reserve = p
 	}
+	// The extra lets big replies go on after writes have begun to be refused.
 	return SystemHasRoom(n + creditStep + runtimeRoom/2)
 }
 
