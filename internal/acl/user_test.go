@@ -82,10 +82,10 @@ func TestTheLogGroupsRecentDenials(t *testing.T) {
 	log, start := Log{maxLen: 2}, time.Unix(0, 0)
 	for _, step := range []struct {
 		object           string
-		second           time.Duration
+		second           int
 		id, count, total int
 	}{{"a", 0, 0, 1, 1}, {"b", 1, 1, 1, 2}, {"a", 50, 0, 2, 2}, {"a", 100, 0, 3, 2}, {"a", 161, 2, 1, 2}, {"b", 162, 3, 1, 2}} {
-		log.add(Denial{Reason: DeniedKey, Object: step.object}, "", start.Add(step.second*time.Second))
+		log.add(Denial{Reason: DeniedKey, Object: step.object}, "", start.Add(time.Duration(step.second)*time.Second))
 		if e := log.Entries[len(log.Entries)-1]; e.ID != step.id || e.Count != step.count || len(log.Entries) != step.total {
 			t.Errorf("%+v: got %+v", step, log.Entries)
 		}
