@@ -26,7 +26,7 @@ func (s *Server) wireAdmin() {
 			path = filepath.Join(s.dir, path)
 		}
 		if stat, err := os.Stat(path); err != nil || !stat.IsDir() {
-			return errors.New("No such file or directory") //nolint:staticcheck // Redis's text
+			return errors.New("No such file or directory")
 		}
 		s.dir = filepath.Clean(path)
 		return nil
