@@ -54,8 +54,8 @@ func (m *Manager) Declare(r *config.Registry) {
 		return nil
 	}
 	r.Custom("replicaof", m.masterText, m.setMasterText).Alias("slaveof").Immutable()
-	r.String("masteruser", &s.user).Secret()
-	r.String("masterauth", &s.password).Secret()
+	r.String("masteruser", &s.user).Secret().Alias("primaryuser")
+	r.String("masterauth", &s.password).Secret().Alias("primaryauth")
 	r.Int("repl-timeout", &s.timeoutSeconds, 1, most)
 	r.Int("repl-ping-replica-period", &s.pingSeconds, 1, most).Alias("repl-ping-slave-period")
 	r.Int("shutdown-timeout", &s.shutdownSeconds, 0, most)
