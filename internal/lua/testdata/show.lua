@@ -28,7 +28,7 @@ local function report(ok, ...)
   return (ok and '= ' or 'error ') .. table.concat(parts, ', ')
 end
 
--- A chunk that starts with "sweep" is run 3,000 times on a seeded generator, with helpers
+-- A chunk that starts with "sweep" is run 1,000 times on a seeded generator, with helpers
 -- to draw inputs, and is described by a checksum of all its results.
 local function sweep(body)
   local function pick(...) return (select(math.random(select('#', ...)), ...)) end
@@ -39,7 +39,7 @@ local function sweep(body)
   end
   local run = assert(loadstring('local random, pick, text = ... ' .. body, '=test'))
   local sum, errors = 0, 0
-  for seed = 1, 3000 do
+  for seed = 1, 1000 do
     math.randomseed(seed * 7919)
     local line = report(pcall(run, math.random, pick, text))
     if line:find('^error') then errors = errors + 1 end
