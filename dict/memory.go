@@ -33,3 +33,6 @@ func (d Dict) Holds(hash uint64, node zmalloc.Ptr) bool {
 	}
 	return found != 0
 }
+
+// PrefetchBucket starts loading the bucket of a hash. The dict must not be empty.
+func (d Dict) PrefetchBucket(hash uint64) { zmalloc.Prefetch(zmalloc.AddressOf(d.h.bucketFor(hash))) }

@@ -257,3 +257,18 @@ func TestNothingIsEvictedWhileWritesArePaused(t *testing.T) {
 	c.Expect("CLIENT UNPAUSE", "+OK")
 	testkit.Eventually(t, "the keys are evicted", func() bool { return c.Do("DBSIZE").Int() == 0 })
 }
+
+func TestAReplicaLeavesEvictionToItsMaster(t *testing.T) {
+	primary := testkit.Start(t, "maxmemory-policy", "allkeys-lru")
+	master, replica := primary.Client(), testkit.Start(t, "maxmemory", "1", "maxmemory-policy", "allkeys-lru").Client()
+	replica.Follow(primary.Addr)
+	limit := limitMemory(t, master, 50<<10)
+	forKeys(t, master, "", 2000, "SET", strings.Repeat("v", 100))
+	awaitLimit(t, master, limit)
+	replica.CatchUp(master)
+	if master.Info("evicted_keys") == "0" || replica.Describe() != master.Describe() {
+		t.Error("the replica did not follow its master's evictions")
+	}
+	replica.Expect("CONFIG SET replica-ignore-maxmemory no", "+OK")
+	testkit.Eventually(t, "the replica evicts", func() bool { return replica.Do("DBSIZE").Int() == 0 })
+}

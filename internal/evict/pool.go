@@ -85,12 +85,7 @@ func (p *pool) sample() bool {
 		return false
 	}
 	if p.policy.volatile {
-		p.sampled = p.sampled[:0]
-		for range sampleBatch {
-			e := db.RandomExpiring()
-			zmalloc.Prefetch(e.Ptr())
-			p.sampled = append(p.sampled, e)
-		}
+		p.sampled = db.SampleExpiring(sampleBatch, p.sampled[:0])
 	} else {
 		p.sampled = db.Sample(sampleBatch, p.sampled[:0])
 	}
@@ -114,8 +109,12 @@ func (p *pool) randomDB() (picked *keyspace.DB) {
 }
 
 func (p *pool) offer(db *keyspace.DB, e keyspace.Entry) {
+	coldness := p.policy.coldness(p.store, e)
+	if len(p.candidates) == poolSize && coldness < p.candidates[0].score>>tieBits {
+		return
+	}
 	// A sample has the heads of chains first, and those are the newer keys. So ties are drawn for.
-	score := p.policy.coldness(p.store, e)<<tieBits | int64(p.store.Env.Dicts.Random.Uint32()>>(32-tieBits))
+	score := coldness<<tieBits | int64(p.store.Env.Dicts.Random.Uint32()>>(32-tieBits))
 	place := 0
 	for place < len(p.candidates) && p.candidates[place].score < score {
 		place++
@@ -126,6 +125,8 @@ func (p *pool) offer(db *keyspace.DB, e keyspace.Entry) {
 		}
 		p.candidates, place = slices.Delete(p.candidates, 0, 1), place-1
 	}
-	p.candidates = slices.Insert(p.candidates, place, candidate{score, db, e.Ptr(), db.Dict().Hash(e.Key())})
+	hash := db.Dict().Hash(e.Key())
+	p.candidates = slices.Insert(p.candidates, place, candidate{score, db, e.Ptr(), hash})
+	db.Dict().PrefetchBucket(hash)
 	zmalloc.Prefetch(e.Value().Body())
 }

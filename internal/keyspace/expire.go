@@ -1,6 +1,9 @@
 package keyspace
 
-import "goredis/internal/deadline"
+import (
+	"goredis/internal/deadline"
+	"goredis/zmalloc"
+)
 
 // Expired reports whether an existing entry's deadline has passed.
 func (db *DB) Expired(e Entry) bool {
@@ -82,12 +85,22 @@ func (db *DB) FirstToExpire() Entry {
 	return Entry{}
 }
 
-// RandomExpiring returns a random entry that has a deadline, if any has one.
-func (db *DB) RandomExpiring() Entry {
-	if db.Expiring() == 0 {
-		return Entry{}
+// SampleExpiring appends n random entries that have a deadline, perhaps with
+// repeats, and starts fetching them. There must be one.
+func (db *DB) SampleExpiring(n int, entries []Entry) []Entry {
+	s := db.Store
+	var storage [prefetchBatch]int
+	places := storage[:0]
+	for range n { // the draws come first, so that the reads of the queue overlap
+		places = append(places, s.Env.Dicts.Random.IntN(db.Expiring()))
 	}
-	return db.Store.entryOfRecord(db.deadlines.Record(db.Env().Dicts.Random.IntN(db.Expiring())))
+	s.found = s.found[:0]
+	for _, place := range places {
+		s.found = append(s.found, s.entryOfRecord(db.deadlines.Record(place)).node)
+	}
+	const pastAUsualKey = 32
+	zmalloc.PrefetchSpans(s.found, metaOffset, pastAUsualKey)
+	return s.appendFound(entries)
 }
 
 // AverageTTL estimates the mean time to live, in milliseconds, of the keys that have one.
