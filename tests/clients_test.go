@@ -20,11 +20,6 @@ func clientField(c *testkit.Client, id int, name string) string {
 	return ""
 }
 
-func awaitInfo(t *testing.T, c *testkit.Client, field, want string) {
-	t.Helper()
-	testkit.Eventually(t, field+" is "+want, func() bool { return c.Info(field) == want })
-}
-
 func expectNext(t *testing.T, c *testkit.Client, want string) {
 	t.Helper()
 	if got := c.Receive().String(); got != want {
@@ -67,7 +62,7 @@ func TestClientUnblock(t *testing.T) {
 	id := c.Do("CLIENT", "ID").Int()
 	for reason, want := range map[string]string{"TIMEOUT": "nil", "ERROR": "-UNBLOCKED client unblocked via CLIENT UNBLOCK"} {
 		c.Send("BLPOP", "jobs", 0)
-		awaitInfo(t, admin, "blocked_clients", "1")
+		admin.AwaitInfo("blocked_clients", "1")
 		admin.Expect(fmt.Sprint("CLIENT UNBLOCK ", id, " ", reason), "1")
 		expectNext(t, c, want)
 		admin.Expect(fmt.Sprint("CLIENT UNBLOCK ", id), "0")
@@ -88,7 +83,7 @@ func TestPauseKeepsTheDataStill(t *testing.T) {
 	server := testkit.Start(t)
 	c, worker := server.Client(), server.Client()
 	worker.Send("BLPOP", "jobs", 0)
-	awaitInfo(t, c, "blocked_clients", "1")
+	c.AwaitInfo("blocked_clients", "1")
 	c.Do("MULTI")
 	c.Do("SET", "brief", "v", "PX", 1)
 	c.Do("HSETEX", "hash", "PX", 1, "FIELDS", 1, "f", "v")
@@ -113,9 +108,9 @@ func TestPausedClientCanLeave(t *testing.T) {
 	c, writer := server.Client(), server.Client()
 	c.Do("CLIENT", "PAUSE", 100_000, "WRITE")
 	writer.Send("SET", "k", "v")
-	awaitInfo(t, c, "blocked_clients", "1")
+	c.AwaitInfo("blocked_clients", "1")
 	testkit.Must(t, writer.Conn.Close())
-	awaitInfo(t, c, "blocked_clients", "0")
+	c.AwaitInfo("blocked_clients", "0")
 	c.Do("CLIENT", "UNPAUSE")
 	c.Expect("EXISTS k", "0")
 }
@@ -142,7 +137,7 @@ func TestMaxmemoryClientsEvictsTheBiggest(t *testing.T) {
 				held, _ := strconv.Atoi(clientField(c, shieldedID, "tot-mem"))
 				return clientField(c, greedyID, "id") == "" && held > 1<<20
 			})
-			awaitInfo(t, c, "evicted_clients", "1")
+			c.AwaitInfo("evicted_clients", "1")
 		})
 	}
 }

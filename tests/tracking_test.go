@@ -43,9 +43,9 @@ func TestTrackingForgetsClientsThatLeave(t *testing.T) {
 		passing.Do("GET", "constant")
 		passing.Do("RESET")
 	}
-	awaitInfo(t, c, "tracking_total_items", "1")
+	c.AwaitInfo("tracking_total_items", "1")
 	c.Do("CLIENT", "TRACKING", "OFF")
-	awaitInfo(t, c, "tracking_total_keys", "0")
+	c.AwaitInfo("tracking_total_keys", "0")
 }
 
 // cachingClient keeps what it reads until it is told otherwise.
@@ -109,7 +109,7 @@ func TestNoCacheGoesStale(t *testing.T) {
 	if hits < 200 {
 		t.Errorf("only %d reads came from a cache", hits)
 	}
-	awaitInfo(t, truth, "tracking_clients", "5")
+	truth.AwaitInfo("tracking_clients", "5")
 	truth.Do("CONFIG", "SET", "tracking-table-max-keys", 1)
-	awaitInfo(t, truth, "tracking_total_keys", "1")
+	truth.AwaitInfo("tracking_total_keys", "1")
 }
