@@ -38,7 +38,7 @@ func (r *Registry) declareForeign() {
 func (r *Registry) declareInertOfRedis() {
 	// The allocator, fork and the process.
 	r.inertBools(true, "jemalloc-bg-thread", "disable-thp", "crash-log-enabled", "crash-memcheck-enabled", "set-proc-title")
-	r.inertBools(false, "always-show-logo")
+	r.inertBools(false, "always-show-logo", "key-memory-histograms")
 	r.inertStrings("ignore-warnings", "locale-collate")
 	r.String("proc-title-template", new("{title} {listen-addr} {server-mode}"))
 	r.Enum("oom-score-adj", new("no"), "no", "yes", "relative", "absolute")
