@@ -161,6 +161,13 @@ func TestLoad(t *testing.T) {
 	}
 }
 
+func TestABareSaveLineTurnsSavingOff(t *testing.T) {
+	inFolder(t, "a.conf", "save 1 2\nsave\n")
+	s := newSample()
+	must(t, s.Load([]string{"a.conf"}))
+	s.expect(t, "save", "")
+}
+
 func TestLoadMap(t *testing.T) {
 	s := newSample()
 	must(t, s.LoadMap(map[string]string{"databases": "2", "save": "1 2", "dir": "a b", "rename-command": `KEYS ""`}))

@@ -94,7 +94,7 @@ var errArgumentCount = errors.New("wrong number of arguments")
 func (s *Setting) load(words []string) error {
 	switch {
 	case s.get == nil: // a directive judges its own words
-	case len(words) == 0 || len(words) > 1 && !s.manyWords:
+	case len(words) == 0 && !s.repeatable || len(words) > 1 && !s.manyWords:
 		return errArgumentCount
 	default:
 		words = s.split(strings.Join(words, " "))

@@ -3,6 +3,7 @@ package replication
 import (
 	"time"
 
+	"goredis/internal/info"
 	"goredis/internal/pause"
 )
 
@@ -47,6 +48,7 @@ func (m *Manager) AbortDrain() bool {
 	if m.draining == nil {
 		return false
 	}
+	m.Logger.Noticef("Shutdown manually aborted")
 	m.endDraining(true)
 	return true
 }
@@ -60,6 +62,13 @@ func (m *Manager) endDraining(aborted bool) {
 		done(aborted)
 	}
 	m.Pauser.End(pause.ForShutdown)
+}
+
+// WriteServerInfo writes how long a shutdown may go on waiting, if one is.
+func (m *Manager) WriteServerInfo(w *info.Writer) {
+	if m.draining != nil {
+		w.Field("shutdown_in_milliseconds", max(time.Until(m.draining.deadline).Milliseconds(), 0))
+	}
 }
 
 // Shutdown hands the replicas what there is room for, and frees the snapshot engine for the last save.

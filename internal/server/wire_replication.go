@@ -19,6 +19,7 @@ func (s *Server) wireReplication() {
 	s.dispatcher.Table.Add(replicas.Families(m)...)
 	s.debug.Add(replicas.DebugSpecs(m)...)
 	s.info.Add("Replication", m.WriteInfo)
+	s.info.Add("Server", m.WriteServerInfo)
 	s.info.Add("Stats", m.WriteStats)
 	s.info.OnReset(m.ResetStats)
 	s.upkeep.Add(m.ExpireLocalKeys)

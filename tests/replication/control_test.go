@@ -206,6 +206,9 @@ func TestShutdownWaitsForReplicas(t *testing.T) {
 	stopper := master.server.Client()
 	stopper.Send("SHUTDOWN")
 	master.AwaitInfo("blocked_clients", "1")
+	if master.number("shutdown_in_milliseconds") == 0 {
+		t.Error("INFO shows no time left")
+	}
 	master.Expect("SHUTDOWN ABORT", "+OK")
 	expectReply(t, stopper, "-ERR Errors trying to SHUTDOWN.")
 
