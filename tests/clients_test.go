@@ -115,6 +115,24 @@ func TestPausedClientCanLeave(t *testing.T) {
 	c.Expect("EXISTS k", "0")
 }
 
+func TestPausedReplicaHoldsItsMasterBack(t *testing.T) {
+	server := testkit.Start(t, "repl-diskless-sync-delay", "0")
+	master, replica := server.Client(), testkit.Start(t).Client()
+	replica.Follow(server.Addr)
+	replica.CatchUp(master)
+	expectMatch(t, replica.Do("CLIENT", "LIST", "TYPE", "master").Text, `^id=.* flags=M .* user=\(superuser\) .*\n$`)
+	expectMatch(t, master.Do("CLIENT", "LIST", "TYPE", "replica").Text, `^id=.* flags=S .*\n$`)
+
+	replica.Do("CLIENT", "PAUSE", 100_000, "WRITE")
+	master.Do("INCR", "n")
+	master.Do("INCR", "n")
+	replica.AwaitInfo("blocked_clients", "1")
+	replica.Expect("GET n", "nil")
+	replica.Do("CLIENT", "UNPAUSE")
+	replica.CatchUp(master)
+	replica.Expect("GET n", `"2"`)
+}
+
 func TestMaxmemoryClientsEvictsTheBiggest(t *testing.T) {
 	big := strings.Repeat("x", 2<<20)
 	for name, hoard := range map[string]string{

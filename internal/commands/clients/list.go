@@ -1,6 +1,7 @@
 package clients
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -79,15 +80,13 @@ func (s *Service) appendLine(line []byte, c *client.Client) []byte {
 	line = fmt.Appendf(line, " qbuf=%d qbuf-free=0 argv-mem=0 multi-mem=%d rbs=0 rbp=0 obl=%d oll=%d omem=%d omem-shared=0 omem-unshared=%[5]d",
 		input, queuedSize, c.Reply.Len(), (output+chunk.Size-1)/chunk.Size, output)
 
-	protocol, last := 2, c.LastCommand
+	protocol := 2
 	if c.Reply.RESP3 {
 		protocol = 3
 	}
-	if last == "" {
-		last = "NULL"
-	}
 	line = fmt.Appendf(line, " tot-mem=%d events=%s cmd=%s user=%s redir=%d resp=%d lib-name=%s lib-ver=%s",
-		s.Network.MemoryOf(c), events, last, c.User, mode.Redirect, protocol, c.LibName, c.LibVersion)
+		s.Network.MemoryOf(c), events, cmp.Or(c.LastCommand, "NULL"), cmp.Or(c.User, "(superuser)"),
+		mode.Redirect, protocol, c.LibName, c.LibVersion)
 	return fmt.Appendf(line, " io-thread=%d tot-net-in=%d tot-net-out=%d tot-cmds=%d read-events=%d",
 		c.Thread, c.BytesIn, c.BytesOut, c.Commands, c.Reads)
 }

@@ -98,7 +98,7 @@ func (l *Latency) setPercentiles(words []string) error {
 	for _, word := range words {
 		p, ok := number.ParseFloat([]byte(word))
 		if !ok {
-			return errors.New("Invalid latency-tracking-info-percentiles parameters") //nolint:staticcheck // Redis's text
+			return errors.New("Invalid latency-tracking-info-percentiles parameters")
 		}
 		if p < 0 || p > 100 {
 			return errors.New("latency-tracking-info-percentiles parameters should sit between [0.0,100.0]")
