@@ -36,10 +36,13 @@ func (c *canvas) why(why explain.Why) {
 	for _, g := range why.Gauges {
 		color, room := green, fmt.Sprintf("room for %d more", g.Limit-g.Used)
 		if g.Exceeded() {
-			color, room = red, fmt.Sprintf("%d over", g.Used-g.Limit)
+			color, room = red, fmt.Sprintf("%d too many", g.Used-g.Limit)
 		}
-		c.flow(c.bar(color, g.Used, g.Limit), span{plain, fmt.Sprintf("%d of %d %s,", g.Used, g.Limit, g.Measure)},
-			span{plain, room}, span{faint, g.Setting})
+		spans := []span{c.bar(color, g.Used, g.Limit), {plain, fmt.Sprintf("%s: %d,", g.Measure, g.Used)}, {plain, room}}
+		if g.Setting != "" {
+			spans = append(spans, span{faint, fmt.Sprintf("(%s %d)", g.Setting, g.Limit)})
+		}
+		c.flow(spans...)
 	}
 }
 

@@ -25,6 +25,8 @@ const (
 	// MaxCount is the most parts on a page.
 	MaxCount = 1024
 
+	nodesBeforeTarget = 11
+
 	errNoMember = resp.Error("ERR no such member")
 	errNoNode   = resp.Error("ERR no such node: only a quicklist or a stream has nodes, counted from 0")
 	errNoSearch = resp.Error("ERR only a skiplist or a stream has a search to trace")
@@ -84,12 +86,18 @@ func Describe(e keyspace.Entry, limits *object.Limits, q Query) (Report, error) 
 	if q.Topic == Why || q.Topic == Memory {
 		return r, nil
 	}
+	if q.Topic == Search {
+		search, err := trace(value, q.Target)
+		if err != nil {
+			return r, err
+		}
+		r.Search = &search
+		if q.Page.From == 0 { // unless told otherwise, show where the search ended
+			q.Page.From = max(0, atoi(search.Fact("rank"))-nodesBeforeTarget)
+		}
+	}
 	layout, err := layoutOf(value, q)
 	r.Layout = &layout
-	if err == nil && q.Topic == Search {
-		r.Search = new(explain.View)
-		*r.Search, err = trace(value, q.Target)
-	}
 	return r, err
 }
 

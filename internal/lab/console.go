@@ -87,7 +87,11 @@ func (c *console) answer(request Request) Answer {
 	args, err := splitLine(request.Line)
 	if err == nil && len(args) > 0 {
 		look := c.lookAfter(args, request.Look)
-		a.Before = c.report(look)
+		if look.Topic == inspect.Geo && request.Look.Topic == inspect.Geo {
+			a.Before = c.report(request.Look) // one place is compared with another
+		} else {
+			a.Before = c.report(look)
+		}
 		if err = c.execute(args, &a); err == nil {
 			a.Look = look
 		}

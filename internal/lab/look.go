@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"goredis/internal/explain"
 	"goredis/internal/inspect"
 	"goredis/internal/words"
 )
@@ -44,7 +45,9 @@ func (c *console) lookAfter(args []string, current Look) Look {
 		if err != nil || len(keys.Items) == 0 {
 			return current
 		}
-		look = lookAtKey(name, args, keys.Strings())
+		if look = lookAtKey(name, args, keys.Strings()); name == "setbit" || name == "getbit" {
+			return look
+		}
 	}
 	if look.Topic == current.Topic && look.Key == current.Key && look.Target == current.Target {
 		return current
@@ -55,7 +58,10 @@ func (c *console) lookAfter(args []string, current Look) Look {
 func lookAtKey(name string, args, keys []string) Look {
 	look := Look{Topic: inspect.Key, Key: words.Join(keys[0])}
 	switch name {
-	case "setbit", "getbit", "bitcount", "bitpos", "bitop", "bitfield", "bitfield_ro":
+	case "setbit", "getbit":
+		offset, _ := strconv.Atoi(args[2]) // the server reports a bad one
+		look.Topic, look.From = inspect.Bits, offset/8/explain.DefaultCount*explain.DefaultCount
+	case "bitcount", "bitpos", "bitop", "bitfield", "bitfield_ro":
 		look.Topic = inspect.Bits
 	case "geoadd", "geopos", "geohash":
 		look.Topic, look.Target = inspect.Geo, words.Join(args[len(args)-1])

@@ -14,6 +14,9 @@ import (
 	"goredis/internal/testkit/wire"
 )
 
+// seed fixes the hashes and skiplist levels. This one gives the lessons clear pictures.
+const seed = "21"
+
 // thresholds are the settings that the console may read and change.
 var thresholds = strings.Fields(`list-max-listpack-size list-compress-depth
 	hash-max-listpack-entries hash-max-listpack-value set-max-intset-entries set-max-listpack-entries set-max-listpack-value
@@ -44,7 +47,7 @@ func newSandbox() (*sandbox, error) {
 	}
 	s := &sandbox{dir: dir, allowed: map[string]bool{}, blocking: map[string]bool{}}
 	s.server, err = goredis.Start(goredis.Options{Settings: map[string]string{
-		"bind": "", "unixsocket": s.socket(), "databases": "1", "dict-seed": "1", "busy-poll-us": "0",
+		"bind": "", "unixsocket": s.socket(), "databases": "1", "dict-seed": seed, "busy-poll-us": "0",
 		"maxmemory": "64mb", "proto-max-bulk-len": "1mb", "client-output-buffer-limit": "normal 4mb 0 0",
 		"activerehashing": "no", "enable-debug-command": "yes", // the learner steps a rehash
 	}})

@@ -45,6 +45,8 @@ function tools({ after, look }, cursor, { run, show }) {
     look.key && !["key", "layout"].includes(look.topic) && button("button.whole", "← The whole key", () => show({ topic: "key", key: look.key })),
     type === "string" && look.topic !== "bits" && layout.kind !== "hll" && button("button", "As bits", command("INSPECT BITS", look.key)),
     fact(layout, "rehash-index") && button("button.rehash", "Rehash one bucket", command("REHASH", look.key)),
+    (layout.next || look.from > 0) && fact(layout, "rehash-index") &&
+      button("button", "Go to the rehash index", () => show({ ...look, from: Math.max(fact(layout, "rehash-index") - 2, 0) })),
     layout.kind === "dict" && button("button.scan", Number(cursor) ? `Scan on from cursor ${cursor}` : "Start a scan",
       command(scans[type], look.key, cursor ?? "0", "COUNT 1")),
     encoding === "skiplist" && finder("search", "Trace a search", "member"),

@@ -65,8 +65,10 @@ export function showStage({ after, look }, before, scene) {
  * @returns {HTMLElement}
  */
 function drawGauge({ measure, used, limit, setting }) {
+  const most = limit.toLocaleString("en");
+  const text = used > limit ? ` ${measure}, over the limit of ${most}` : ` of ${most} ${measure}`;
   return el(used > limit ? "div.gauge.over" : "div.gauge", el("div.meter", sized("div", used / Math.max(limit, 1))),
-    el("span", el("b", used.toLocaleString("en")), ` of ${limit.toLocaleString("en")} ${measure}`), setting && el("code", setting));
+    el("span", el("b", used.toLocaleString("en")), text), setting && el("code", setting));
 }
 
 /**

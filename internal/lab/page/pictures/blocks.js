@@ -15,7 +15,7 @@ export function drawString(view) {
   const fields = view.fields.map((field) => drawField(view.kind, field, 64));
   const content = el("div.fields", fields);
   if (view.kind === "cell") return figure("In the key's entry", "no block of its own", content);
-  return figure("sds", `${counted(fact(view, "len"), "byte")} in use of ${fact(view, "alloc")}`, content);
+  return figure("sds", `${counted(fact(view, "len"), "byte")} in use of ${Number(fact(view, "alloc")).toLocaleString("en")}`, content);
 }
 
 /**

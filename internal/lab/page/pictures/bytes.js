@@ -17,7 +17,7 @@ const roles = {
 /**
  * @param {string} kind the structure's, for the glossary
  * @param {Field} field
- * @param {number} most how many bytes to show
+ * @param {number} most how many bytes of the user's data to show
  * @returns {HTMLElement}
  */
 export function drawField(kind, field, most = 16) {
@@ -26,8 +26,9 @@ export function drawField(kind, field, most = 16) {
   const purpose = glossary[kind][field.name];
   const isText = field.meaning.startsWith('"') || field.name === "magic";
   const isSpare = field.name === "spare";
+  const length = role === "payload" || isSpare ? most : field.size;
 
-  const bytes = isSpare ? Array(Math.min(field.size, most)).fill(null) : bytesOf(field.bytes).slice(0, most);
+  const bytes = isSpare ? Array(Math.min(field.size, length)).fill(null) : bytesOf(field.bytes).slice(0, length);
   const cells = bytes.map((byte, i) => {
     if (byte === null) return el("span.byte.spare");
     const letter = isText && byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : "";
@@ -40,7 +41,7 @@ export function drawField(kind, field, most = 16) {
   const value = !isText && /^-?\d+$/.test(field.meaning) ? shorten(field.meaning, 20) : "";
   const element = el(`div.field.${role}`,
     el("div.bytes", cells, hidden > 0 && el("span.more", `+${hidden}`)),
-    el("div.caption", field.name, value && el("b", value)));
+    el("div.caption", field.name, kind === "sds" && field.offset > most && ` from offset ${field.offset}`, value && el("b", value)));
   element.dataset.name = field.name;
   explained(element, [title, `${counted(field.size, "byte")} from offset ${field.offset}`, purpose]);
   const repeated = ["member", "VAL", "ZERO", "XZERO"].includes(field.name);

@@ -49,7 +49,7 @@ function drawHalving(cell, place) {
   const corner = (b) => ({ x: b[0] * half + 1, y: (1 - b[1]) * half + 1 });
   const quarters = ["00", "01", "10", "11"].map((b) => svg(b === bits ? "g.chosen" : "g", {},
     svg("rect", { ...corner(b), width: half, height: half }),
-    svg("text", { x: corner(b).x + half / 2, y: corner(b).y + half / 2 + 4 }, b)));
+    svg("text", { x: corner(b).x + 11, y: corner(b).y + 13 }, b)));
   const dot = svg("circle", {
     cx: corner(bits).x + (half * (fact(place, "longitude") - west)) / (east - west),
     cy: corner(bits).y + (half * (north - fact(place, "latitude"))) / (north - south),

@@ -31,7 +31,7 @@ function drawCard(node, scene) {
     el("div.label", el("b", `node ${node.label}`), el("span", isPlain ? "plain" : `${fact(node, "percent-full")}% full`)),
     el("div.meter", sized("div", isPlain ? 1 : fact(node, "percent-full") / 100)),
     el("div.values",
-      values.map((value) => el("code", shorten(value, 16))),
+      values.map((value) => el("code", shorten(value, 15))),
       compressed ? el("span", `compressed to ${counted(compressed, "byte")}`) : isPlain && el("code", shorten(node.fields[0].meaning, 16)),
       values.length > 0 && elements > values.length && el("span", `and ${elements - values.length} more`)),
     el("div.caption", `${counted(elements, "element")}, ${bytes} B`),

@@ -36,9 +36,10 @@ export function drawSkiplist(view, scene) {
     return drawTower(node, x(column), floor, scene);
   });
   const names = Array.from({ length: levels }, (_, level) => svg("text.note", { x: 12, y: y(level) + 4 }, `L${level}`));
-  const drawing = svg("svg.skiplist", { width: x(nodes.length) + 28, height: floor + 56 }, names, links, towers);
+  const skipped = firstRank > 0 && explained(svg("path.skipped", { d: `M${x(1) - 9} 0V${floor}` }), [`${counted(firstRank, "node")} left out here`]);
+  const drawing = svg("svg.skiplist", { width: x(nodes.length) + 28, height: floor + 56 }, names, links, skipped, towers);
   return el("div",
-    figure("skiplist", `${counted(fact(view, "length"), "node")} on ${counted(levels, "level")}; choose one to search for it`,
+    figure("skiplist", `${counted(fact(view, "length"), "node")} on ${counted(levels, "level")}${skipped ? `, from rank ${firstRank}` : ""}; choose one to search for it`,
       el("div.scroll", drawing)),
     scene.report.search && drawSearch(scene.report.search, links));
 }
@@ -77,11 +78,20 @@ function drawTower(node, x, floor, scene) {
 
   const [score, rank] = [fact(node, "score"), fact(node, "rank")];
   const tower = svg(scene.report.search?.label === node.label ? "g.tower.sought" : "g.tower", {}, boxes,
-    text("text.name", 1, shorten(node.label.slice(1, -1), 8)), text("text", 2, shorten(score, 8)), text("text.note", 3, `#${rank}`));
+    text("text.name", 1, ending(node.label.slice(1, -1))), text("text", 2, shorten(score, 8)), text("text.note", 3, `#${rank}`));
   const member = bytesOf(node.fields.find((field) => field.name === "member").bytes).slice(1); // after its length
   tower.addEventListener("click", () => scene.inspect("search", wordOf(member)));
   explained(tower, [node.label, `Score ${score}, rank ${rank}, on ${counted(boxes.length, "level")}.`]);
   return tracked(tower, node.label, score);
+}
+
+/**
+ * @param {string} member
+ * @returns {string} what fits under a tower: the end, where neighbours tend to differ
+ */
+function ending(member) {
+  const characters = [...member];
+  return characters.length > 7 ? "…" + characters.slice(-6).join("") : member;
 }
 
 /**
