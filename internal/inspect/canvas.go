@@ -58,8 +58,10 @@ func (c *canvas) line(spans ...span) {
 	out.WriteString(strings.Repeat(" ", min(c.indent, c.Width-1)))
 	room, total := c.room(), 0
 	for i, s := range spans {
-		spans[i].text = logging.Printable(s.text) // a report may have come from any server
-		total += uniseg.StringWidth(spans[i].text)
+		if !isPlain(s.text) {
+			spans[i].text = logging.Printable(s.text) // a report may have come from any server
+		}
+		total += widthOf(spans[i].text)
 	}
 	cut := total > room
 	if cut {
@@ -82,10 +84,30 @@ func (c *canvas) line(spans ...span) {
 	c.lines = append(c.lines, strings.TrimRight(out.String(), " "))
 }
 
+// isPlain reports whether text is all printable ASCII, which is far quicker to measure.
+func isPlain(text string) bool {
+	for _, b := range []byte(text) {
+		if b < ' ' || b > '~' {
+			return false
+		}
+	}
+	return true
+}
+
+func widthOf(text string) int {
+	if isPlain(text) {
+		return len(text)
+	}
+	return uniseg.StringWidth(text)
+}
+
 // prefix returns as much of text as fits in room columns, and its width.
 func prefix(text string, room int) (string, int) {
-	if width := uniseg.StringWidth(text); width <= room {
+	if width := widthOf(text); width <= room {
 		return text, width
+	}
+	if isPlain(text) {
+		return text[:room], room
 	}
 	used := 0
 	for clusters := uniseg.NewGraphemes(text); clusters.Next(); used += clusters.Width() {
@@ -102,7 +124,7 @@ func (c *canvas) flow(spans ...span) {
 	var row []span
 	used := 0
 	for _, s := range spans {
-		width := uniseg.StringWidth(s.text)
+		width := widthOf(s.text)
 		if used > 0 && used+width > c.room() {
 			c.line(row[:len(row)-1]...)
 			row, used = nil, 0

@@ -22,16 +22,21 @@ const (
 	keysListed    = 24
 )
 
-const help = `Every command on strings, bitmaps, HyperLogLogs, lists, sets, sorted sets, places, hashes,
-streams and keys works here, as do INSPECT, MEMORY USAGE and CONFIG for the thresholds.
+const help = `Commands on data and keys work here, except SORT. So do INSPECT, MEMORY USAGE, and CONFIG for the thresholds.
 Blocking commands answer at once. The lab adds:
-  REPEAT n command     run it n times, with {i} counting from 1
-  {250*a}              in any word: "a" 250 times
-  {cursor}             the cursor that the last scan returned
-  REHASH [key]         move one chain of a resizing table
-  ZIPLIST LPUSH|RPUSH value ..., ZIPLIST LPOP|RPOP
-                       change a ziplist and a listpack alike
-  RESTART              forget all keys and settings`
+REPEAT n command
+  runs it n times, with {i} from 1 to n
+{250*a}
+  is "a" 250 times, in any word
+{cursor}
+  is what the last scan returned
+REHASH [key]
+  moves one chain of a resizing table
+ZIPLIST LPUSH|RPUSH value ...
+ZIPLIST LPOP|RPOP
+  change a ziplist and a listpack alike
+RESTART
+  forgets all keys and settings`
 
 // Request is a line typed into the console. With no line, it only asks for the picture.
 type Request struct {

@@ -101,7 +101,7 @@ func TestAllowList(t *testing.T) {
 	l := startLab(t)
 	// No arguments are given, so that none of these could act even if it got through.
 	for name := range strings.FieldsSeq("migrate replicaof eval fcall function script debug acl client subscribe monitor " +
-		"multi select wait psync memory pfdebug module hello reset quit save bgsave bgrewriteaof shutdown") {
+		"multi select wait psync memory sort pfdebug module hello reset quit save bgsave bgrewriteaof shutdown") {
 		refusal := `(error) "` + name + `" is not one of the lab's commands`
 		converse(t, l, name, refusal, "REPEAT 1 "+name, `(error) run 1: "`+name)
 	}

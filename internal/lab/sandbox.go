@@ -23,6 +23,7 @@ var thresholds = strings.Fields(`list-max-listpack-size list-compress-depth
 	zset-max-listpack-entries zset-max-listpack-value stream-node-max-entries stream-node-max-bytes hll-sparse-max-bytes`)
 
 // The console may run the commands of these ACL categories, and those named here.
+// The @dangerous ones are left out: one SORT with GET and STORE can far outrun the memory cap.
 var (
 	dataCategories = strings.Fields("@string @bitmap @hyperloglog @list @set @sortedset @geo @hash @stream")
 	keyCommands    = strings.Fields(`copy dbsize del dump echo exists expire expireat expiretime flushall flushdb inspect keys
@@ -61,7 +62,7 @@ func newSandbox() (*sandbox, error) {
 	for _, info := range commands.Items {
 		name, flags, categories := info.Items[0].Text, info.Items[2].Strings(), info.Items[6].Strings()
 		isData := slices.ContainsFunc(categories, func(c string) bool { return slices.Contains(dataCategories, c) })
-		s.allowed[name] = isData && !slices.Contains(flags, "admin") || slices.Contains(keyCommands, name)
+		s.allowed[name] = isData && !slices.Contains(categories, "@dangerous") || slices.Contains(keyCommands, name)
 		s.blocking[name] = slices.Contains(flags, "blocking")
 	}
 	return s, nil
