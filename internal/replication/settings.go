@@ -97,8 +97,6 @@ func (m *Manager) setMasterText(words []string) error {
 }
 
 // ParseMaster checks the arguments of REPLICAOF. Its errors lack a code.
-//
-//nolint:staticcheck // Redis's text, and its twin
 func ParseMaster(host, port string) (Address, error) {
 	number, err := config.ParseInt(port)
 	if err != nil || number < 0 || number > math.MaxUint16 {
