@@ -4,6 +4,7 @@ package tests
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -62,6 +63,14 @@ func TestCommandInfo(t *testing.T) {
 		command, _, _ := strings.Cut(name, "|")
 		if want := inRedis[name]; got != want && !slices.Contains(ownCommands, command) {
 			t.Errorf("%s\n got %s\nwant %s", name, got, want)
+		}
+		delete(inRedis, name)
+	}
+	// What is left out: arrays, vector sets (a module, whose names are in capitals), loading modules, and clusters.
+	leftOut := regexp.MustCompile(`\+@array|^V[A-Z]+ |^module\|(load|loadex|unload) |^cluster\||^trimslots `)
+	for name, info := range inRedis {
+		if !leftOut.MatchString(name + " " + info) {
+			t.Errorf("%s is missing", name)
 		}
 	}
 }

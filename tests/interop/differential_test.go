@@ -43,5 +43,8 @@ func TestRandomCommandsAgreeWithRedis(t *testing.T) {
 			t.Errorf("\n%s\n%s", episode.Transcript(), difference.Detail)
 		}
 	}
+	if idle, err := theirs.Unexercised(grammar); err != nil || len(idle) > 0 {
+		t.Errorf("commands that never succeeded: %v, %v", idle, err)
+	}
 	t.Logf("%d commands, seeds %d to %d; episodes that differ: %v", sent, *firstSeed, seed-1, differing)
 }

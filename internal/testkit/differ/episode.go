@@ -5,7 +5,7 @@
 // be sent as one pipeline, and any subset of its steps is an episode too. The
 // commands come from the syntax in each [command.Spec] (grammar.go, values.go).
 // Where Redis leaves an outcome open, the command is either pinned down (pin.go)
-// or its reply is compared loosely (compare.go).
+// or its reply is compared loosely (judge.go).
 package differ
 
 import (
@@ -37,6 +37,13 @@ type step []request
 type Episode struct {
 	Seed  int
 	steps []step
+	// retunes is set if thresholds change midway. The log does not record that, so it may replay to other bytes.
+	retunes bool
+}
+
+func (e Episode) with(steps []step) Episode {
+	e.steps = steps
+	return e
 }
 
 func (e Episode) requests() []request { return slices.Concat(e.steps...) }
@@ -71,8 +78,8 @@ func NewGrammar(table []*command.Command) *Grammar {
 		if slices.Contains(strings.Fields("select swapdb dbsize flushdb ping echo watch unwatch"), c.FullName) {
 			group = anyType
 		}
-		leftOut := strings.Fields("help pfselftest migrate wait waitaof restore-asking")
-		if _, typed := keyPrefixes[group]; (typed || group == anyType) && c.Children == nil && !slices.Contains(leftOut, c.Spec.Name) {
+		isLeftOut := func(name string) bool { return oneOf(name, "inspect help pfselftest migrate wait waitaof restore-asking") }
+		if _, typed := keyPrefixes[group]; (typed || group == anyType) && c.Children == nil && !slices.ContainsFunc(strings.Split(c.FullName, "|"), isLeftOut) {
 			g.byGroup[group] = append(g.byGroup[group], slices.Repeat([]rule{{c, command.ParseSyntax(c.Spec.Syntax)}}, weight(c))...)
 		}
 	}
@@ -100,6 +107,7 @@ type generator struct {
 	mixed   int // the percentage of members that are not small integers
 	idBase  int // where the times in stream IDs start
 	lastID  int
+	retuned bool
 	spans   int // how many relative times have been given out
 
 	// These describe the command being made.
@@ -124,7 +132,7 @@ func (grammar *Grammar) Episode(seed int) Episode {
 	}
 	steps = append(steps, g.survey()...)
 	steps = append(steps, step{plain("DEBUG", "RELOAD")})
-	return Episode{seed, append(steps, g.survey()...)}
+	return Episode{seed, append(steps, g.survey()...), g.retuned}
 }
 
 // thresholds gives each setting's default, then 0, then small values.
@@ -162,6 +170,7 @@ func (g *generator) step() step {
 		return step{plain("DEBUG", "RELOAD")}
 	case n < 3:
 		setting := pick(g, thresholds...)
+		g.retuned = true
 		return step{plain("CONFIG", "SET", setting[0], pick(g, setting[1:]...))}
 	case n < 8:
 		to := g.anyKey()
