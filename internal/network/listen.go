@@ -17,7 +17,12 @@ import (
 
 func (n *Network) declareAddresses(r *config.Registry) {
 	o := &n.Options
-	r.Int("port", &o.Port, 0, 65535).OnChange(n.MoveListeners)
+	r.Int("port", &o.Port, 0, 65535).OnChange(func() error {
+		if err := n.MoveListeners(); err != nil {
+			return fmt.Errorf("Unable to listen on this port: %w", err) //nolint:staticcheck // Redis's text
+		}
+		return nil
+	})
 	r.Int("tcp-backlog", &o.Backlog, 0, math.MaxInt32).Immutable()
 	r.Custom("bind", func() string { return strings.Join(o.Bind, " ") }, func(words []string) error {
 		o.Bind = strings.Fields(strings.Join(words, " "))

@@ -41,6 +41,13 @@ func (s *Server) wireKeyspace() {
 			return c.Reply.OK()
 		},
 	})
+	s.debug.Add(&command.Spec{
+		Name: "pause-cron", Syntax: "paused", Summary: "Stops or resumes expiry, rehashing and the other background jobs.",
+		Run: func(c *command.Call) error {
+			s.upkeep.Paused = !c.Is(2, "0")
+			return c.Reply.OK()
+		},
+	})
 	s.upkeep.Add(func() bool {
 		defer s.dispatcher.EndUpkeep()
 		return activeExpiry && s.store.ExpireSome(expiriesPerStep)

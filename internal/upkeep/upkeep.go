@@ -27,6 +27,9 @@ type job struct {
 
 // Runner shares slices of the loop among jobs.
 type Runner struct {
+	// Paused stops all jobs, for tests. They go on within a period of its end.
+	Paused bool
+
 	loop    *ae.Loop
 	task    *ae.Task
 	begin   func() bool
@@ -65,7 +68,7 @@ func (r *Runner) KeepUp() {
 }
 
 func (r *Runner) runSlice() {
-	if !r.begin() {
+	if r.Paused || !r.begin() {
 		return
 	}
 	clock := r.loop.Clock

@@ -37,7 +37,7 @@ type step []request
 type Episode struct {
 	Seed  int
 	steps []step
-	// retunes is set if thresholds change midway. The log does not record that, so it may replay to other bytes.
+	// retunes is set if thresholds change or data is reloaded midway. The log records neither, so it may replay to other bytes.
 	retunes bool
 }
 
@@ -167,6 +167,7 @@ func (g *generator) step() step {
 	const copyByDump = "return redis.pcall('RESTORE', KEYS[2], 0, redis.call('DUMP', KEYS[1]) or '', 'REPLACE')"
 	switch n := g.IntN(1000); {
 	case n < 1:
+		g.retuned = true
 		return step{plain("DEBUG", "RELOAD")}
 	case n < 3:
 		setting := pick(g, thresholds...)
@@ -183,6 +184,15 @@ func (g *generator) step() step {
 			s = append(s, g.command(true)...)
 		}
 		return append(s, plain(pick(g, "EXEC", "EXEC", "EXEC", "DISCARD")))
+	}
+	if group := pick(g, g.groups...); group == "stream" && g.percent(12) {
+		// Left to chance, a group would seldom exist and have entries pending.
+		key := g.keyOf(group)
+		return step{
+			plain("XGROUP", "CREATE", key, "g", "0", "MKSTREAM"),
+			plain("XADD", key, g.nextID(), "f", g.member()), plain("XADD", key, g.nextID(), "f", g.member()),
+			plain("XREADGROUP", "GROUP", "g", g.value("consumer"), "COUNT", g.upTo(3), "STREAMS", key, ">"),
+		}
 	}
 	return g.command(false)
 }

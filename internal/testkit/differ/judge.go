@@ -35,6 +35,10 @@ type judge struct {
 func (j *judge) agree(args []string, ours, theirs wire.Value) bool {
 	name := args[0]
 	j.topic = name
+	if keptEmptyNode(name, ours, theirs) {
+		j.parted = true
+		return true
+	}
 	switch {
 	case theirs.Kind == '+' && theirs.Text == "QUEUED":
 		j.queued = append(j.queued, args)
@@ -61,6 +65,15 @@ func (j *judge) agree(args []string, ours, theirs wire.Value) bool {
 	agreed := equal(ours, theirs) || !theirs.IsError() && ours.Kind == theirs.Kind && j.agreeLoosely(args, ours, theirs)
 	j.previous = ours
 	return agreed
+}
+
+// keptEmptyNode reports whether Redis shows a stream node with only deleted entries, or cannot load one that it saved.
+func keptEmptyNode(name string, ours, theirs wire.Value) bool {
+	const nodesAt = 3
+	if name == "XINFO" && min(len(ours.Items), len(theirs.Items)) > nodesAt && theirs.Items[nodesAt-1].Text == "radix-tree-keys" {
+		return ours.Items[nodesAt].Int() < theirs.Items[nodesAt].Int()
+	}
+	return ours.Text == "OK" && (name == "DEBUG" && strings.Contains(theirs.Text, "load the RDB") || name == "EVAL" && theirs.Text == "ERR Bad data format")
 }
 
 // agreeOnEvents compares the notifications of the step whose replies have just been judged.

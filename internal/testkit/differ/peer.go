@@ -114,10 +114,11 @@ func eventsOfStep(listener *wire.Conn) (events []wire.Value, err error) {
 }
 
 // replaysLog checks that the append-only file of the episode just played gives the data back.
+// Like the episode it ends with a reload, which can turn a score of -0 into 0.
 func (p *Peer) replaysLog() error {
-	replies, err := p.ask("DEBUG DIGEST", "DEBUG LOADAOF", "DEBUG DIGEST")
-	if err == nil && replies[0].Text != replies[2].Text {
-		err = fmt.Errorf("DEBUG LOADAOF changes the digest from %s to %s", replies[0], replies[2])
+	replies, err := p.ask("DEBUG DIGEST", "DEBUG LOADAOF", "DEBUG RELOAD", "DEBUG DIGEST")
+	if err == nil && replies[0].Text != replies[3].Text {
+		err = fmt.Errorf("DEBUG LOADAOF changes the digest from %s to %s", replies[0], replies[3])
 	}
 	return err
 }

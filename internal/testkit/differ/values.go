@@ -200,8 +200,7 @@ func (g *generator) streamValue(word string) string {
 	case "id", "last-id", "max-deleted-id", "lastid", "stream-id":
 		switch {
 		case name == "xadd":
-			g.lastID += g.IntN(3)
-			return strconv.Itoa(g.idBase+g.lastID) + pick(g, "-*", "-*", "-*", "", "-1")
+			return g.nextID()
 		case name == "xreadgroup" && g.percent(75):
 			return ">"
 		case (name == "xread" || name == "xgroup|create") && g.percent(40):
@@ -223,7 +222,12 @@ func (g *generator) streamValue(word string) string {
 	return g.commonValue(word)
 }
 
+func (g *generator) nextID() string {
+	g.lastID += g.IntN(2)
+	return strconv.Itoa(g.idBase+g.lastID) + pick(g, "-*", "-*", "-*", "-*", "", "-1")
+}
+
 // streamID is most often that of a recent entry.
 func (g *generator) streamID() string {
-	return fmt.Sprint(g.idBase+max(g.lastID-g.IntN(1+g.IntN(30)), 0), pick(g, "-0", "-0", "-1", ""))
+	return fmt.Sprint(g.idBase+max(g.lastID-g.IntN(1+g.IntN(16)), 0), pick(g, "-0", "-0", "-1", ""))
 }

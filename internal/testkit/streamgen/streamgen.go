@@ -47,19 +47,6 @@ func (g *Generator) Write() []string {
 	)
 }
 
-// Read returns a command that shows something of the stream.
-func (g *Generator) Read() []string {
-	return g.pick(
-		g.words(g.oneOf("XRANGE", "XREVRANGE"), Key, g.maybe("(")+g.id(), g.maybe("(")+g.id(), g.maybe("COUNT 3")),
-		g.words("XREAD", g.maybe("COUNT 2"), "STREAMS", Key, g.oneOf(g.id(), "+")),
-		g.words("XREADGROUP GROUP", g.group(), g.consumer(), g.maybe("COUNT 2"), "STREAMS", Key, g.id()),
-		g.words("XPENDING", Key, g.group()),
-		g.words("XPENDING", Key, g.group(), g.maybe("IDLE 10000000"), g.oneOf("-", g.id()), g.oneOf("+", g.id()), g.number(20), g.maybe(g.consumer())),
-		g.words("XINFO GROUPS", Key),
-		g.words("XINFO STREAM", Key, g.maybe("FULL COUNT 0")),
-	)
-}
-
 func (g *Generator) trim() string {
 	threshold, strategy := g.number(60), "MAXLEN"
 	if g.IntN(3) == 0 {
