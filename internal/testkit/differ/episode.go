@@ -78,7 +78,9 @@ func NewGrammar(table []*command.Command) *Grammar {
 		if slices.Contains(strings.Fields("select swapdb dbsize flushdb ping echo watch unwatch"), c.FullName) {
 			group = anyType
 		}
-		isLeftOut := func(name string) bool { return oneOf(name, "inspect help pfselftest migrate wait waitaof restore-asking") }
+		isLeftOut := func(name string) bool {
+			return oneOf(name, "inspect help pfselftest migrate wait waitaof restore-asking")
+		}
 		if _, typed := keyPrefixes[group]; (typed || group == anyType) && c.Children == nil && !slices.ContainsFunc(strings.Split(c.FullName, "|"), isLeftOut) {
 			g.byGroup[group] = append(g.byGroup[group], slices.Repeat([]rule{{c, command.ParseSyntax(c.Spec.Syntax)}}, weight(c))...)
 		}
