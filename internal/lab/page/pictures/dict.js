@@ -6,6 +6,8 @@ import { figure } from "./bytes.js";
 
 /** @import { View, Scene } from "../view.js" */
 
+const mostBitsShown = 6; // more of a hash would crowd the chain, so they are left to the tooltip
+
 /**
  * @param {View} view
  * @param {Scene} scene
@@ -46,8 +48,8 @@ function drawBucket(bucket, table, bits, cursor) {
 
   const nodes = parts(bucket, "node").map((node) => {
     const [hash, value, deadline] = ["hash", "value", "deadline"].map((name) => fact(node, name));
-    const chip = el("span.chip", el("code", shorten(node.label, 18)), value && el("code.value", shorten(value, 14)),
-      el("small", hash.slice(-bits - 1, -bits), el("b", hash.slice(-bits))));
+    const chip = el("span.chip", el("code", shorten(node.label, 18)), value && el("code.value", shorten(value, 10)),
+      bits <= mostBitsShown && el("small", hash.slice(-bits - 1, -bits), el("b", hash.slice(-bits))));
     explained(chip, [node.label, value && `Value: ${value}`, deadline && `Expires at ${deadline}`,
       `Its hash ends in ${hash.slice(2)}. The last ${bits} bits choose its bucket in this table.`]);
     return el("span.hop", tracked(chip, node.label, `${bits} ${value} ${deadline}`));
