@@ -80,7 +80,7 @@ func (q Quicklist) explainNode(n *node, number int) explain.View {
 	out.AddFact("elements", n.count)
 	out.AddFact("bytes", n.size)
 	if !n.plain {
-		full := 100 * int(n.size) / q.h.Fill.MaxBytes()
+		full := 100 * n.size / q.h.Fill.MaxBytes()
 		if q.h.Fill >= 0 {
 			full = max(full, 100*n.len()/max(int(q.h.Fill), 1))
 		}
