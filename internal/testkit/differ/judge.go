@@ -24,6 +24,7 @@ type judge struct {
 	// in a hash table's order, and a failing command may stop at another key.
 	missesOpen bool
 	stored     bool // the step has stored a set
+	polar      bool // the step searches around a member at the edge of the map, where Redis misses some
 	reloaded   bool // some value has been saved and loaded
 	// parted is set once the servers may rightly hold different data.
 	parted   bool
@@ -35,7 +36,7 @@ type judge struct {
 func (j *judge) agree(args []string, ours, theirs wire.Value) bool {
 	name := args[0]
 	j.topic = name
-	if keptEmptyNode(name, ours, theirs) {
+	if keptEmptyNode(name, ours, theirs) || strings.HasPrefix(name, "GEO") && j.polar && !equal(ours, theirs) {
 		j.parted = true
 		return true
 	}
@@ -54,6 +55,10 @@ func (j *judge) agree(args []string, ours, theirs wire.Value) bool {
 		return true
 	case name == "EVAL" || name == "DEBUG" && args[1] == "RELOAD":
 		j.reloaded = true
+	case name == "GEOPOS":
+		j.polar = slices.ContainsFunc(theirs.Items, func(place wire.Value) bool {
+			return len(place.Items) == 2 && strings.HasPrefix(strings.TrimPrefix(place.Items[1].Text, "-"), "85.")
+		})
 	case name == "OBJECT" && theirs.Text == "hashtable":
 		j.shuffled = true
 	}
@@ -82,7 +87,7 @@ func (j *judge) agreeOnEvents(ours, theirs []wire.Value) bool {
 		isMiss := func(event wire.Value) bool { return strings.HasSuffix(event.Items[0].Text, ":keymiss") }
 		ours, theirs = slices.DeleteFunc(ours, isMiss), slices.DeleteFunc(theirs, isMiss)
 	}
-	j.missesOpen, j.stored = false, false
+	j.missesOpen, j.stored, j.polar = false, false, false
 	return slices.EqualFunc(ours, theirs, equal)
 }
 

@@ -38,15 +38,30 @@ func (g *generator) pin(args []string) (before, after step, ok bool) {
 			key = args[min(2, len(args)-1)]
 		}
 		return step{plain("ZUNIONSTORE", key, "1", key, "WEIGHTS", "0")}, nil, true
-	case has(args, "STOREDIST"):
-		// The scores' last bits come from the platform's trigonometry.
-		for i, arg := range args {
-			if name == "GEOSEARCHSTORE" && i == 1 || i > 0 && strings.EqualFold(args[i-1], "STOREDIST") {
-				after = append(after, request{[]string{"ZRANGE", arg, "0", "-1", "WITHSCORES"}, []string{distances}}, encodingOf(arg), plain("DEL", arg))
-			}
+	case strings.HasPrefix(name, "GEO") && len(args) > 2:
+		before, after = pinSearch(args)
+	}
+	return before, after, !hitsRedisFault(args)
+}
+
+func pinSearch(args []string) (before, after step) {
+	source, centres, stored := args[1], following(args, "FROMMEMBER"), following(args, "STOREDIST")
+	switch {
+	case strings.Contains(args[0], "BYMEMBER"):
+		centres = args[2:3]
+	case args[0] == "GEOSEARCHSTORE":
+		if source = args[2]; has(args, "STOREDIST") {
+			stored = args[1:2]
 		}
 	}
-	return nil, after, !hitsRedisFault(args)
+	if len(centres) > 0 {
+		before = step{plain(append([]string{"GEOPOS", source}, centres...)...)} // for the judge to see a pole
+	}
+	// The last bits of a stored distance come from the platform's trigonometry.
+	for _, key := range stored {
+		after = append(after, request{[]string{"ZRANGE", key, "0", "-1", "WITHSCORES"}, []string{distances}}, encodingOf(key), plain("DEL", key))
+	}
+	return before, after
 }
 
 // wholeOf gives, for a random pick, the command that lists all that it may return.
