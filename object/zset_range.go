@@ -153,15 +153,36 @@ func (z SortedSet) RemoveRange(r Ranks) {
 }
 
 // CopyRange returns a detached sorted set of the members at some ranks, in the
-// encoding that suits them.
-func (z SortedSet) CopyRange(r Ranks) SortedSet {
-	list := skiplist.New(z.env.Dicts, r.Len())
+// encoding that suits them. counted says that the request gave them as ranks.
+func (z SortedSet) CopyRange(r Ranks, counted bool) SortedSet {
+	list, packed, rank := skiplist.New(z.env.Dicts, r.Len()), z.packedFirst(r, counted), r.To
 	for member, score := range z.Range(Ranks{r.From, r.To, true}) {
+		if rank--; score == 0 && packed.From <= rank && rank < packed.To {
+			score = 0 // a listpack drops the sign of -0
+		}
 		list.Insert(member, score)
 	}
 	copied := SortedSet{newObject(z.env, tagSkiplist, list.Ptr())}
 	copied.Compact()
 	return copied
+}
+
+// packedFirst returns the part of a range that Redis copies into a listpack before it has to convert that.
+func (z SortedSet) packedFirst(r Ranks, counted bool) Ranks {
+	limits, n := z.env.Limits, 0
+	if counted && r.Len() > limits.ZsetMaxListpackEntries {
+		return Ranks{}
+	}
+	for member := range z.Range(r) {
+		if n == limits.ZsetMaxListpackEntries || len(member) > limits.ZsetMaxListpackValue {
+			break
+		}
+		n++
+	}
+	if r.Backward {
+		return Ranks{From: r.To - n, To: r.To}
+	}
+	return Ranks{From: r.From, To: r.From + n}
 }
 
 // ScannedMembers is what one step of a scan found. It dies at the next scan or change.

@@ -67,7 +67,7 @@ func TestSortedSetAgainstModel(t *testing.T) {
 					t.Fatalf("removing %s", member)
 				}
 			case 1:
-				copied, part := z.CopyRange(ranks), scoreModel{}
+				copied, part := z.CopyRange(ranks, true), scoreModel{}
 				for _, name := range order[ranks.From:ranks.To] {
 					part[name] = model[name]
 					delete(model, name)

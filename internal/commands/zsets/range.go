@@ -68,7 +68,7 @@ var zrangestore = command.Spec{
 		if err := c.Afford(z.Footprint(footprintSamples).Total() / z.Len() * r.Len()); err != nil {
 			return err
 		}
-		return Store(c, c.Args[1], z.CopyRange(r), "zrangestore")
+		return Store(c, c.Args[1], z.CopyRange(r, q.axis == byRank), "zrangestore")
 	},
 }
 
