@@ -28,7 +28,7 @@ const (
 	keysPerStep  = 16
 	freesPerStep = 256
 	// turnoverStep is how many evicted bytes earn one call of [Parts.Compact].
-	turnoverStep = 128 << 10
+	turnoverStep = 48 << 10
 )
 
 // Parts are what an [Evictor] works with.

@@ -14,11 +14,13 @@ const (
 	freesPerStep = 1024
 	// retainedWhileBusy is how much freed memory is kept for reuse while the heap is changing.
 	retainedWhileBusy = 4 << 20
+	// retainedAtLimit is the same while keys are being evicted.
+	retainedAtLimit = 512 << 10
 
 	// Go's heap is at rest when it has allocated less than quietBytes in a period,
 	// and is then collected if that should win worthCollecting.
 	quietBytes      = 256 << 10
-	worthCollecting = 1 << 20
+	worthCollecting = 384 << 10
 )
 
 // Releaser frees deleted values, and gives free memory back to the system.
@@ -47,6 +49,9 @@ func (r *Releaser) Step() bool {
 	return r.store.Reclaim(freesPerStep) || heap.Trim(keep)
 }
 
+// TrimAtLimit is [Releaser.Step] for a server at its memory limit, which keeps less in hand.
+func (r *Releaser) TrimAtLimit() bool { return r.store.Env.Heap.Trim(retainedAtLimit) }
+
 // Tick notices when either heap has come to rest.
 func (r *Releaser) Tick() {
 	used := r.store.Env.Heap.Used()
@@ -64,7 +69,7 @@ func (r *Releaser) collectAtRest() {
 	if r.goAtTick = now; r.collected || held < r.goFloor {
 		r.goFloor, r.collected = held, false
 	}
-	if quiet && held-r.goFloor > max(worthCollecting, r.goFloor/4) {
+	if quiet && held-r.goFloor > max(worthCollecting, r.goFloor/8) {
 		r.collected = true
 		go collect()
 	}

@@ -27,7 +27,7 @@ func (s *Server) wireMemory() {
 		Store: s.store, Dispatcher: s.dispatcher, Upkeep: s.upkeep, Clock: clock,
 		Loading: func() bool { return s.persistence.Loading() },
 		Compact: func() {
-			for end := clock.Tick() + int64(compactionSlice); (releaser.Step() || s.defragmenter.Step()) && clock.Tick() < end; {
+			for end := clock.Tick() + int64(compactionSlice); (releaser.TrimAtLimit() || s.defragmenter.Step()) && clock.Tick() < end; {
 			}
 		},
 	})
