@@ -72,7 +72,7 @@ type Defragmenter struct {
 func New(store *keyspace.Store, clock *clock.Clock, pinned func() bool) *Defragmenter {
 	return &Defragmenter{
 		store: store, heap: store.Env.Heap, clock: clock, pinned: pinned,
-		enabled: true, ignoredBytes: 4 << 20, threshold: 10,
+		enabled: true, ignoredBytes: 4 << 20, threshold: 7, // just above the sixteenth that a pass may leave
 	}
 }
 
