@@ -10,6 +10,7 @@ import (
 	"goredis/internal/testkit"
 	"goredis/internal/testkit/pressure"
 	"goredis/internal/testkit/process"
+	"goredis/zmalloc"
 )
 
 func statusBytes(t *testing.T, server *testkit.Server, field string) int {
@@ -19,7 +20,15 @@ func statusBytes(t *testing.T, server *testkit.Server, field string) int {
 	return n
 }
 
+func skipInCheckedBuild(t *testing.T) {
+	t.Helper()
+	if zmalloc.Checked {
+		t.Skip("the checked build's red zones and its record of every block inflate the resident set")
+	}
+}
+
 func TestResidentMemoryStaysNearTheLimitWhileSizesShift(t *testing.T) {
+	skipInCheckedBuild(t)
 	const limit = 20 << 20
 	server := testkit.StartBinary(t, "save", "", "maxmemory", strconv.Itoa(limit), "maxmemory-policy", "allkeys-lru")
 	empty := statusBytes(t, server, "VmRSS")
@@ -30,6 +39,7 @@ func TestResidentMemoryStaysNearTheLimitWhileSizesShift(t *testing.T) {
 }
 
 func TestMemoryGoesBackAfterDeletions(t *testing.T) {
+	skipInCheckedBuild(t)
 	const keys = 200_000
 	server := testkit.StartBinary(t, "save", "")
 	c, empty := server.Client(), statusBytes(t, server, "VmRSS")
