@@ -16,7 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"goredis/internal/testkit/process"
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 	"goredis/internal/words"
 )
 

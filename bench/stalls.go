@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"goredis/bench/load"
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 func (b *bench) stallJobs() []job {

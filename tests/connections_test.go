@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"goredis/internal/testkit"
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 func inBothLoopModes(t *testing.T, test func(t *testing.T, threads string)) {

@@ -12,8 +12,8 @@ import (
 
 // layers lists the packages from the bottom up. A package may import from its own row and those before it.
 var layers = []string{
-	"zmalloc zmalloc/zmalloctest internal/glob internal/number internal/words internal/simd internal/chunk internal/clock " +
-		"internal/hook internal/version internal/logging internal/info internal/crc64 internal/lzf internal/disk internal/disk/*",
+	"zmalloc internal/glob internal/number internal/words internal/simd internal/chunk internal/clock " +
+		"internal/wire internal/hook internal/version internal/logging internal/info internal/crc64 internal/lzf internal/disk internal/disk/*",
 	"ae sds ziplist listpack quicklist intset skiplist dict rax hll internal/explain internal/deadline internal/stream " +
 		"internal/bitmap internal/geohash internal/resp internal/config internal/upkeep internal/lua internal/lua/*",
 	"object",
@@ -22,8 +22,9 @@ var layers = []string{
 	"internal/*", // dispatch, the network and the services
 	"internal/commands/*",
 	"internal/server",
-	". internal/testkit internal/testkit/* internal/lab",
-	"cmd/* bench bench/* tests tests/*",
+	". internal/lab",
+	"cmd/*",
+	"zmalloc/zmalloctest internal/testkit internal/testkit/* bench bench/* tests tests/*", // above the product, so it cannot import them
 }
 
 func layerOf(pkg string) int {

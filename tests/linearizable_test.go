@@ -14,7 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"goredis/internal/testkit"
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 // shared is what the clients contend for: two counters that only change together, and a queue.

@@ -13,7 +13,7 @@ import (
 
 	"goredis/internal/testkit"
 	"goredis/internal/testkit/process"
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 func connect(t *testing.T, addr string) *testkit.Client {

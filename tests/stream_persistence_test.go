@@ -7,7 +7,7 @@ import (
 
 	"goredis/internal/testkit"
 	"goredis/internal/testkit/streamgen"
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 func writeRandomly(t *testing.T, c *testkit.Client, commands *streamgen.Generator, count int) {

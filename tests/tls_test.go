@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"goredis/internal/testkit"
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 type tlsServer struct {

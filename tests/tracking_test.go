@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"goredis/internal/testkit"
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 func TestTrackingRedirect(t *testing.T) {

@@ -3,7 +3,7 @@ package load
 import (
 	"errors"
 
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 // Send takes one command of a dataset.

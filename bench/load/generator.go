@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 // silenceLimit is how long a server may leave every client waiting.

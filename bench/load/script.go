@@ -8,7 +8,7 @@ package load
 import (
 	"slices"
 
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 // Expect says what a good reply looks like, so that an error or a miss cannot

@@ -16,7 +16,7 @@ import (
 	"goredis/internal/explain"
 	"goredis/internal/inspect"
 	"goredis/internal/keyspace"
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 const (

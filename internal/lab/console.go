@@ -11,7 +11,7 @@ import (
 
 	"goredis/internal/inspect"
 	"goredis/internal/logging"
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 	"goredis/internal/words"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"goredis/internal/explain"
 	"goredis/internal/logging"
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 // The console shows so much of a reply.

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"goredis"
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 // seed fixes the hashes and skiplist levels. This one gives the lessons clear pictures.

@@ -9,7 +9,7 @@ import (
 	"goredis/internal/disk/disktest"
 	"goredis/internal/persistence"
 	"goredis/internal/snapshot"
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 // startOnDisk starts a server that logs to files, and returns a way to run a command on it.

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"goredis/internal/testkit/wire"
 	"goredis/internal/testkit/workload"
+	"goredis/internal/wire"
 	"goredis/internal/words"
 )
 

@@ -9,7 +9,7 @@ import (
 	"goredis/internal/disk/disktest"
 	"goredis/internal/testkit"
 	"goredis/internal/testkit/process"
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 const incrementPath = logDir + "/appendonly.aof.1.incr.aof"

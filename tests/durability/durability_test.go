@@ -14,7 +14,7 @@ import (
 	"goredis/internal/disk/disktest"
 	"goredis/internal/server"
 	"goredis/internal/testkit"
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 	"goredis/internal/words"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"goredis/internal/disk/disktest"
 	"goredis/internal/testkit"
-	"goredis/internal/testkit/wire"
 	"goredis/internal/testkit/workload"
+	"goredis/internal/wire"
 )
 
 func TestKillsLoseNoAcknowledgedWrite(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 	"goredis/internal/disk/disktest"
 	"goredis/internal/testkit"
 	"goredis/internal/testkit/process"
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 var startFlags = []string{``, `--appendonly yes`, `--appendonly no`, `--save ""`, `--save "" --appendonly yes`, `--save "" --appendonly no`}

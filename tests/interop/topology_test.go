@@ -17,7 +17,7 @@ import (
 
 	"goredis/internal/testkit"
 	"goredis/internal/testkit/process"
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 // A recipe is a section of docs/replication.md, with a test's own ports in place of those printed.

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"goredis/internal/testkit"
-	"goredis/internal/testkit/wire"
 	"goredis/internal/testkit/workload"
+	"goredis/internal/wire"
 )
 
 func TestAFailedFullSyncLeavesTheOldData(t *testing.T) {

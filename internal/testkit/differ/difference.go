@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 	"goredis/internal/words"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 // distances stands for the command whose reply has scores that STOREDIST computed.

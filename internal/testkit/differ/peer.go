@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"goredis/internal/testkit/process"
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 // Peer is a server program under comparison. It is started when needed, and again after a crash.

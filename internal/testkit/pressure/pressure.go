@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 // Key returns the name of a load's nth key.

@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"time"
 
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 const (

@@ -3,7 +3,7 @@ package transcript
 import (
 	"slices"
 
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 // CommandInfo returns a line for each command and subcommand of the server at

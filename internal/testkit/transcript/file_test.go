@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 func readText(t *testing.T, text string) (*File, error) {

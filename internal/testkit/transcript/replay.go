@@ -9,7 +9,7 @@ import (
 	"strings"
 	"syscall"
 
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 // Pass is one way to run a case. Each fills in its own part of the outcomes.

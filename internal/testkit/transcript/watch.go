@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 	"goredis/internal/words"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"goredis/internal/testkit/wire"
+	"goredis/internal/wire"
 )
 
 // Describe returns a line for each key that a workload may have written, with a

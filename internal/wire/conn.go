@@ -1,5 +1,6 @@
-// Package wire is a small, strict client of the Redis protocol, for tests and
-// the benchmark. It shares no protocol code with the server that it checks.
+// Package wire is a small, strict client of the Redis protocol, for the inspect
+// subcommand, the lab, the tests and the benchmark. It shares no protocol code
+// with the server, so a test through it is an independent check.
 package wire
 
 import (
