@@ -110,7 +110,8 @@ type generator struct {
 	idBase  int // where the times in stream IDs start
 	lastID  int
 	retuned bool
-	spans   int // how many relative times have been given out
+	expires bool // keys and fields fall due
+	spans   int  // how many relative times have been given out
 
 	// These describe the command being made.
 	rule    rule
@@ -126,6 +127,11 @@ func (grammar *Grammar) Episode(seed int) Episode {
 		g.groups = append(g.groups, pick(g, grammar.types...))
 	}
 	steps := g.settings()
+	if g.percent(15) {
+		steps = append(steps, step{plain("CONFIG", "SET", "notify-keyspace-events", pick(g, "KEAmnocSTIV", "Kg$lz", "Eshtxn"))})
+	}
+	g.expires = g.percent(20)
+	g.retuned = g.expires
 	if g.percent(50) {
 		steps = append(steps, step{plain("HELLO", "3")})
 	}
@@ -180,6 +186,8 @@ func (g *generator) step() step {
 		return step{plain("EVAL", copyByDump, "2", g.anyKey(), to), encodingOf(to)}
 	case n < 20:
 		return step{plain("DEBUG", "DIGEST")}
+	case n >= 970 && g.expires:
+		return g.expiry()
 	case n < 40:
 		s := step{plain("MULTI")}
 		for range g.IntN(4) {
@@ -197,6 +205,17 @@ func (g *generator) step() step {
 		}
 	}
 	return g.command(false)
+}
+
+// expiry makes a key or some fields due. With background expiry off, they stay until a command meets them.
+func (g *generator) expiry() step {
+	key := g.anyKey()
+	doom := plain("PEXPIRE", key, "1")
+	if strings.HasPrefix(key, "hash") && g.percent(80) {
+		doom = plain("HPEXPIRE", key, "1", "FIELDS", "3", g.member(), g.member(), g.member())
+	}
+	// The time stands still in a transaction, so the deadline is in the future when it is set.
+	return step{plain("MULTI"), doom, plain("EXEC"), plain("DEBUG", "SLEEP", "0.002")}
 }
 
 // command returns a random command, among those that pin it down and those that look at its keys.

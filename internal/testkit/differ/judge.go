@@ -84,7 +84,9 @@ func keptEmptyNode(name string, ours, theirs wire.Value) bool {
 // agreeOnEvents compares the notifications of the step whose replies have just been judged.
 func (j *judge) agreeOnEvents(ours, theirs []wire.Value) bool {
 	if j.missesOpen {
-		isMiss := func(event wire.Value) bool { return strings.HasSuffix(event.Items[0].Text, ":keymiss") }
+		isMiss := func(event wire.Value) bool {
+			return strings.HasSuffix(event.Items[0].Text, ":keymiss") || event.Items[1].Text == "keymiss"
+		}
 		ours, theirs = slices.DeleteFunc(ours, isMiss), slices.DeleteFunc(theirs, isMiss)
 	}
 	j.missesOpen, j.stored, j.polar = false, false, false

@@ -35,7 +35,7 @@ type outcome struct {
 // play runs an episode on an empty server, with a new append-only file if it is to be logged.
 func (p *Peer) play(pipeline []byte, steps []step, logged bool) (o outcome) {
 	if p.server == nil {
-		flags := process.Flags("save", "", "enable-debug-command", "yes", "notify-keyspace-events", "EAmnocT", "proto-max-bulk-len", "1mb")
+		flags := process.Flags("save", "", "enable-debug-command", "yes", "proto-max-bulk-len", "1mb")
 		if p.server, o.err = process.Start(p.Dir, append([]string{p.Program}, flags...)...); o.err != nil {
 			return o
 		}
@@ -53,11 +53,11 @@ func (p *Peer) play(pipeline []byte, steps []step, logged bool) (o outcome) {
 }
 
 func (p *Peer) reset(logged bool) error {
-	defaults := "CONFIG SET appendonly no"
+	defaults := "CONFIG SET appendonly no notify-keyspace-events EAmnocT"
 	for _, setting := range thresholds {
 		defaults += " " + setting[0] + " " + setting[1]
 	}
-	_, err := p.ask(defaults, "FLUSHALL")
+	_, err := p.ask(defaults, "FLUSHALL", "DEBUG SET-ACTIVE-EXPIRE 0")
 	for waiting := logged; waiting && err == nil; {
 		var replies []wire.Value
 		if replies, err = p.ask("CONFIG SET appendonly yes", "INFO persistence"); err == nil {

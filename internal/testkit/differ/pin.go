@@ -10,6 +10,9 @@ import (
 // naming requests to go before and after it. It reports false if the command is best left out.
 func (g *generator) pin(args []string) (before, after step, ok bool) {
 	g.stretchTimes(args)
+	if g.expires && oneOf(args[0], "RANDOMKEY SCAN") {
+		return nil, nil, false // they delete the due keys that they happen to meet
+	}
 	if len(args) < 2 {
 		return nil, nil, true
 	}
