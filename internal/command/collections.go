@@ -106,8 +106,10 @@ func (c *Call) StoreResult(key []byte, result object.Object, size int, class key
 }
 
 // StoreNothing is [Call.StoreResult] for a result that is known to be empty.
+// As in Redis, a key that was due anyway is announced as deleted, not as expired.
 func (c *Call) StoreNothing(key []byte) error {
-	if c.DB.Delete(key) {
+	if e := c.DB.Inspect(key); e.Exists() {
+		c.DB.Remove(e)
 		c.DB.Changed(key, keyspace.GenericEvent, "del")
 	}
 	return c.Reply.Int(0)

@@ -28,12 +28,11 @@ var bitop = command.Spec{
 		if err != nil {
 			return err
 		}
-		if destination := c.Args[2]; length > 0 {
-			storeResult(c, op, sources, length)
-			c.DB.Changed(destination, keyspace.StringEvent, "set")
-		} else if c.DB.Delete(destination) {
-			c.DB.Changed(destination, keyspace.GenericEvent, "del")
+		if length == 0 {
+			return c.StoreNothing(c.Args[2])
 		}
+		storeResult(c, op, sources, length)
+		c.DB.Changed(c.Args[2], keyspace.StringEvent, "set")
 		return c.Reply.Int(length)
 	},
 }

@@ -85,7 +85,7 @@ func (o *exOptions) conditionHolds(edit *keyspace.HashEdit) bool {
 
 func (o *exOptions) setAll(c *command.Call, edit *keyspace.HashEdit, hash object.Hash) {
 	pairs := o.fields.args
-	hash.Expect(pairs)
+	hash.Expect(c.Args[o.fields.at+2:]) // Redis measures any options after the fields with them
 	if o.hasDeadline() {
 		hash.MakeTimed()
 	}

@@ -82,10 +82,7 @@ func run(c *command.Call, mayStore, mayReadAnyKey bool) error {
 
 func store(c *command.Call, s *sorter) error {
 	if len(s.items) == 0 {
-		if c.DB.Delete(s.destination) {
-			c.DB.Changed(s.destination, keyspace.GenericEvent, "del")
-		}
-		return c.Reply.Int(0)
+		return c.StoreNothing(s.destination)
 	}
 	list := object.NewQuicklist(c.DB.Env())
 	for value := range s.output {

@@ -27,14 +27,14 @@ func Compare(ours, theirs *Peer, e Episode) (int, *Difference) {
 	}
 	var got, want outcome
 	var both sync.WaitGroup
-	both.Go(func() { got = ours.play(pipeline, e.steps, !e.retunes) })
+	both.Go(func() { got = ours.play(pipeline, e.steps, !e.unlogged) })
 	both.Go(func() { want = theirs.play(pipeline, e.steps, false) })
 	both.Wait()
 	if err := errors.Join(got.err, want.err); err != nil {
 		return 0, &Difference{"failure", err.Error()}
 	}
 	compared, difference := firstDifference(e.steps, got, want)
-	if difference == nil && !e.retunes {
+	if difference == nil && !e.unlogged {
 		if err := ours.replaysLog(); err != nil {
 			difference = &Difference{"the log", err.Error()}
 		}

@@ -37,8 +37,8 @@ type step []request
 type Episode struct {
 	Seed  int
 	steps []step
-	// retunes is set if thresholds change or data is reloaded midway. The log records neither, so it may replay to other bytes.
-	retunes bool
+	// unlogged is set if thresholds change, keys fall due or data is reloaded midway. The log may then replay to other bytes.
+	unlogged bool
 }
 
 func (e Episode) with(steps []step) Episode {
@@ -103,15 +103,15 @@ func weight(c *command.Command) int {
 // A generator makes one episode. Its choices hold throughout, so that commands meet each other's data.
 type generator struct {
 	*rand.Rand
-	grammar *Grammar
-	groups  []string
-	spread  int // how many different members there are
-	mixed   int // the percentage of members that are not small integers
-	idBase  int // where the times in stream IDs start
-	lastID  int
-	retuned bool
-	expires bool // keys and fields fall due
-	spans   int  // how many relative times have been given out
+	grammar  *Grammar
+	groups   []string
+	spread   int // how many different members there are
+	mixed    int // the percentage of members that are not small integers
+	idBase   int // where the times in stream IDs start
+	lastID   int
+	unlogged bool
+	expires  bool // keys and fields fall due
+	spans    int  // how many relative times have been given out
 
 	// These describe the command being made.
 	rule    rule
@@ -131,7 +131,7 @@ func (grammar *Grammar) Episode(seed int) Episode {
 		steps = append(steps, step{plain("CONFIG", "SET", "notify-keyspace-events", pick(g, "KEAmnocSTIV", "Kg$lz", "Eshtxn"))})
 	}
 	g.expires = g.percent(20)
-	g.retuned = g.expires
+	g.unlogged = g.expires
 	if g.percent(50) {
 		steps = append(steps, step{plain("HELLO", "3")})
 	}
@@ -140,7 +140,7 @@ func (grammar *Grammar) Episode(seed int) Episode {
 	}
 	steps = append(steps, g.survey()...)
 	steps = append(steps, step{plain("DEBUG", "RELOAD")})
-	return Episode{seed, append(steps, g.survey()...), g.retuned}
+	return Episode{seed, append(steps, g.survey()...), g.unlogged}
 }
 
 // thresholds gives each setting's default, then 0, then small values.
@@ -175,11 +175,11 @@ func (g *generator) step() step {
 	const copyByDump = "return redis.pcall('RESTORE', KEYS[2], 0, redis.call('DUMP', KEYS[1]) or '', 'REPLACE')"
 	switch n := g.IntN(1000); {
 	case n < 1:
-		g.retuned = true
+		g.unlogged = true
 		return step{plain("DEBUG", "RELOAD")}
 	case n < 3:
 		setting := pick(g, thresholds...)
-		g.retuned = true
+		g.unlogged = true
 		return step{plain("CONFIG", "SET", setting[0], pick(g, setting[1:]...))}
 	case n < 8:
 		to := g.anyKey()

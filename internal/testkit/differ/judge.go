@@ -53,7 +53,7 @@ func (j *judge) agree(args []string, ours, theirs wire.Value) bool {
 			}
 		}
 		return true
-	case name == "EVAL" || name == "DEBUG" && args[1] == "RELOAD":
+	case theirs.Text == "OK" && (name == "EVAL" || name == "DEBUG" && args[1] == "RELOAD"):
 		j.reloaded = true
 	case name == "GEOPOS":
 		j.polar = slices.ContainsFunc(theirs.Items, func(place wire.Value) bool {
@@ -127,7 +127,12 @@ func (j *judge) agreeLoosely(args []string, ours, theirs wire.Value) bool {
 	case "PTTL", "PEXPIRETIME", "HPTTL", "HPEXPIRETIME":
 		return alike(ours, theirs, nearInMilliseconds)
 	case "XINFO", "XPENDING", "XREADGROUP":
-		return agreeOnStream(ours, theirs)
+		if agreeOnStream(ours, theirs) {
+			return true
+		}
+		// Loading orders pending entries by their time of delivery, which turns on a millisecond.
+		j.parted = j.reloaded && has(args, "CLAIM")
+		return j.parted
 	case distances:
 		return alike(ours, theirs, func(a, b wire.Value) bool {
 			x, errX := strconv.ParseFloat(a.Text, 64)
