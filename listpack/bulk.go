@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"strconv"
+
+	"goredis/internal/number"
 )
 
 const (
@@ -39,33 +41,20 @@ func putShortHeader(out *[shortBulkRoom]byte, n int) (size int) {
 
 // putIntBulk writes a number of up to 16 digits as a bulk string, a word at a time.
 func putIntBulk(out *[shortBulkRoom]byte, n uint64) (size int) {
-	const zeros = 0x3030303030303030
 	lead, rest := n, 0
 	if n >= 1e8 {
 		lead, rest = n/1e8, 8
 	}
-	digits := eightDigits(lead)
+	digits := number.EightDigits(lead)
 	unused := bits.TrailingZeros64(digits|1<<56) / 8
 	size = putShortHeader(out, 8-unused+rest)
-	binary.LittleEndian.PutUint64(out[size:], (digits|zeros)>>(8*unused))
+	binary.LittleEndian.PutUint64(out[size:], (digits|number.ZeroDigits)>>(8*unused))
 	if size += 8 - unused; rest != 0 {
-		binary.LittleEndian.PutUint64(out[size:], eightDigits(n-lead*1e8)|zeros)
+		binary.LittleEndian.PutUint64(out[size:], number.EightDigits(n-lead*1e8)|number.ZeroDigits)
 		size += rest
 	}
 	binary.LittleEndian.PutUint16(out[size:], crlf)
 	return size + len("\r\n")
-}
-
-// eightDigits returns the digits of n, one to a byte, the first in the lowest.
-// It splits n in two, and then all its parts at once, twice over. The products
-// divide each part by 100 and by 10.
-func eightDigits(n uint64) uint64 {
-	high := n / 10_000
-	parts := high | (n-high*10_000)<<32
-	high = parts * 10486 >> 20 & 0x7f_0000007f
-	parts = high | (parts-high*100)<<16
-	high = parts * 103 >> 10 & 0xf_000f_000f_000f
-	return high | (parts-high*10)<<8
 }
 
 // BulkSize estimates the room that appending count entries as bulk strings takes.

@@ -53,15 +53,25 @@ func AppendInt(dst []byte, v int64) []byte {
 // PackedLimit is the least number that [PackDigits] does not take.
 const PackedLimit = 100_000_000
 
+// ZeroDigits is "00000000" as a word. Or-ing it in turns digits into their characters.
+const ZeroDigits = 0x3030303030303030
+
+// EightDigits spreads n, which is below [PackedLimit], over a word: a digit to
+// each byte, and the first in the lowest. All eight are worked out at once: the
+// number is split in halves, each half in pairs, and each pair in digits.
+func EightDigits(n uint64) uint64 {
+	high := n / 10_000
+	parts := high | (n-high*10_000)<<32
+	high = parts * 10486 >> 20 & 0x7f_0000007f // 10486 / 2^20 is just over 1/100
+	parts = high | (parts-high*100)<<16
+	high = parts * 103 >> 10 & 0xf_000f_000f_000f // 103 / 2^10 is just over 1/10
+	return high | (parts-high*10)<<8
+}
+
 // PackDigits prints v into a word, with its first digit in the lowest byte, and
-// returns how many digits it has. All eight are worked out at once: the number
-// is split in halves, each half in pairs, and each pair in digits.
+// returns how many digits it has.
 func PackDigits(v uint32) (text uint64, digits int) {
-	halves := uint64(v/10_000) | uint64(v%10_000)<<32
-	hundreds := halves * 10486 >> 20 & 0x0000007f0000007f // 10486 / 2^20 is just over 1/100
-	pairs := hundreds | (halves-100*hundreds)<<16
-	tens := pairs * 103 >> 10 & 0x000f000f000f000f
-	text = tens | (pairs-10*tens)<<8
+	text = EightDigits(uint64(v))
 	zeros := bits.TrailingZeros64(text|1<<56) / 8
-	return (text | 0x3030303030303030) >> (8 * zeros), 8 - zeros
+	return (text | ZeroDigits) >> (8 * zeros), 8 - zeros
 }

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+
+	"goredis/internal/number"
 )
 
 const (
@@ -61,27 +63,16 @@ func (id ID) Append(dst []byte) []byte {
 // entries spends much of its time printing 13-digit IDs. It may write up to
 // seven bytes past the digits.
 func appendDecimal(dst []byte, n uint64) []byte {
-	const zeros = 0x3030303030303030
 	switch {
 	case n < 10:
 		return append(dst, '0'+byte(n))
 	case n >= 1e8:
-		return binary.LittleEndian.AppendUint64(appendDecimal(dst, n/1e8), eightDigits(n%1e8)|zeros)
+		return binary.LittleEndian.AppendUint64(appendDecimal(dst, n/1e8), number.EightDigits(n%1e8)|number.ZeroDigits)
 	}
-	digits := eightDigits(n)
+	digits := number.EightDigits(n)
 	leading := bits.TrailingZeros64(digits) / 8
-	dst = binary.LittleEndian.AppendUint64(dst, digits>>(8*leading&63)|zeros)
+	dst = binary.LittleEndian.AppendUint64(dst, digits>>(8*leading&63)|number.ZeroDigits)
 	return dst[:len(dst)-leading]
-}
-
-// eightDigits spreads n over eight bytes, a digit to each and the first lowest.
-// Each step halves every lane at once, dividing by a multiplication and a shift.
-func eightDigits(n uint64) uint64 {
-	fours := n/1e4 | n%1e4<<32
-	high := fours * 10486 >> 20 & 0x0000007f_0000007f
-	twos := high | (fours-100*high)<<16
-	high = twos * 103 >> 10 & 0x000f_000f_000f_000f
-	return high | (twos-10*high)<<8
 }
 
 // String returns id as "ms-seq".
