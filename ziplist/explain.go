@@ -60,13 +60,3 @@ func (v View) explainEntry(index int, l layout) explain.View {
 	}
 	return view
 }
-
-// Footprint accounts for the block. It reads every entry, whatever samples says.
-func (v View) Footprint(_ int) explain.Memory {
-	payload := 0
-	for p := v.First(); p != None; p = v.Next(p) {
-		l := v.layout(p)
-		payload += max(int(l.end-l.data), 1) // a small integer is its encoding byte
-	}
-	return explain.Block(len(v), payload)
-}

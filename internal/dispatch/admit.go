@@ -22,8 +22,7 @@ type Gate func(r *Request) error
 
 // The ranks of the gates. A request that several would refuse gets the error that Redis gives.
 const (
-	ProtectedRank = iota
-	AuthRank
+	AuthRank = iota
 	ACLRank
 	MemoryRank
 	DiskRank

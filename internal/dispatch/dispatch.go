@@ -72,13 +72,8 @@ func New(loop *ae.Loop, store *keyspace.Store, clients *client.Registry, blocked
 	return d
 }
 
-// Execute runs one request from a client, or queues or refuses it. It reports
+// execute runs one request from a client, or queues or refuses it. It reports
 // false if the request was postponed and must be offered again.
-func (d *Dispatcher) Execute(c *client.Client, args [][]byte) bool {
-	d.clock.Tick()
-	return d.execute(c, d.Table.Lookup(args), args)
-}
-
 func (d *Dispatcher) execute(c *client.Client, cmd *command.Command, args [][]byte) bool {
 	if d.depth == 0 {
 		d.store.Now = d.clock.UnixMilli()

@@ -35,15 +35,6 @@ func as[T Value](o object.Object, found bool, err error) (T, bool, error) {
 // String looks a string up for reading.
 func (db *DB) String(key []byte) (object.String, bool, error) { return db.Find(key).AsString() }
 
-// StringForWrite looks a string up for changing in place, and makes it dynamic.
-func (db *DB) StringForWrite(key []byte) (object.String, bool, error) {
-	e := db.FindForWrite(key)
-	if s, found, err := e.AsString(); !found || s.IsDynamic() {
-		return s, found, err
-	}
-	return db.MakeDynamic(e), true, nil
-}
-
 // List looks a list up for reading.
 func (db *DB) List(key []byte) (object.List, bool, error) {
 	return as[object.List](db.Find(key).Typed(object.ListType))
