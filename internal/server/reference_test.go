@@ -60,9 +60,17 @@ func commandsPage(s *Server) string {
 	return page.String()
 }
 
+// defaultsFoundAtStart are those that the registry cannot know.
+var defaultsFoundAtStart = map[string]string{
+	"dir":        "the working directory",
+	"appendonly": "`yes`, but [not for a pure cache](persistence.md#settings)",
+	"dict-seed":  "random",
+}
+
 func settingsPage(s *Server) string {
 	var page strings.Builder
-	page.WriteString("# Settings\n\nNames and meanings are Redis's. [configuration.md](configuration.md) says how to give them.\n" + generated +
+	page.WriteString("# Settings\n\nNames and meanings are Redis's, but for [a few of goredis's own](configuration.md#gorediss-own-settings).\n" +
+		"[configuration.md](configuration.md) says how to give them.\n" + generated +
 		"\n| Setting | Default | CONFIG SET | Other names |\n|---|---|---|---|\n")
 	var inert, refused []string
 	for _, d := range s.settings.Describe() {
@@ -73,8 +81,8 @@ func settingsPage(s *Server) string {
 			refused = append(refused, code(d.Name))
 		default:
 			value, changeable := code(d.Default), "no"
-			if d.Name == "dir" {
-				value = "the working directory"
+			if found, ok := defaultsFoundAtStart[d.Name]; ok {
+				value = found
 			}
 			if d.Changeable {
 				changeable = map[bool]string{false: "yes", true: "with `enable-protected-configs`"}[d.Protected]

@@ -31,7 +31,7 @@ func Family(sections *info.Registry) command.Family {
 }
 
 var dbsize = command.Spec{
-	Name: "dbsize", Summary: "Returns the number of keys in the database.",
+	Name: "dbsize", Summary: "Counts the selected database's keys.",
 	Flags: command.ReadOnly | command.Fast, Categories: command.KeyspaceCategory,
 	Tips: []string{"request_policy:all_shards", "response_policy:agg_sum"},
 	Run:  func(c *command.Call) error { return c.Reply.Int(c.DB.Len()) },

@@ -59,7 +59,7 @@ var selectDB = command.Spec{
 }
 
 var quit = command.Spec{
-	Name: "quit", Arity: -1, Summary: "Closes the connection.",
+	Name: "quit", Arity: -1, Summary: "Hangs up once the replies so far are sent.",
 	Flags: anyTime | command.NotQueued | command.WhileSubscribed,
 	Run: func(c *command.Call) error {
 		c.Client.CloseAfterReply()

@@ -17,7 +17,7 @@ const (
 
 var llen = command.Spec{
 	Name: "llen", Syntax: "key",
-	Summary: "Returns the length of a list.",
+	Summary: "Counts a list's elements.",
 	Flags:   command.ReadOnly | command.Fast, Keys: command.KeyAt(1, command.Metadata),
 	Run: func(c *command.Call) error {
 		list, found, err := c.DB.List(c.Args[1])

@@ -60,7 +60,7 @@ var srem = command.Spec{
 
 var smove = command.Spec{
 	Name: "smove", Syntax: "source destination member",
-	Summary: "Moves a member from one set to another.",
+	Summary: "Takes a member out of one set and puts it in a second.",
 	Flags:   command.Write | command.Fast,
 	Keys:    command.KeyAt(1, command.Delete|command.Access).And(command.KeyAt(2, command.Insert)),
 	Run: func(c *command.Call) error {
