@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -14,40 +15,54 @@ func (b *bench) stallJobs() []job {
 	strings := func(keys int) shape { return shape{keys: b.scaled(keys), bytes: 100, prefix: b.keyPrefix} }
 	saved, flushed, churned := strings(6e6), strings(3e6), strings(2e6)
 	huge := shape{keys: 1, items: b.scaled(25e5), prefix: b.keyPrefix}
-	saving := func(s *server) error { return saveUnderWrites(s, saved, func() {}) }
+	ranked := shape{keys: 1, items: b.scaled(5e6), prefix: b.keyPrefix}
+	return slices.Concat(
+		b.snapshotJobs(count(saved.keys)+" keys under writes", filler(saved, fillStrings), func(round, i int) []string {
+			return []string{"SET", saved.key(scatter(round, i, saved.keys)), saved.value(round)}
+		}),
+		b.snapshotJobs("a sorted set of "+count(ranked.items)+" under ZADDs", filler(ranked, fillSortedSets), func(round, i int) []string {
+			return []string{"ZADD", ranked.key(0), strconv.Itoa(scatter(i, round, scoreLimit)), ranked.member(scatter(round, i, ranked.items))}
+		}),
+		[]job{
+			b.stall("DEL of a sorted set of "+count(huge.items), filler(huge, fillSortedSets), func(s *server) error {
+				return errors.Join(s.call("DEL", huge.key(0)), s.expectKeys(0))
+			}),
+			b.stall("FLUSHALL of "+count(flushed.keys)+" keys", filler(flushed, fillStrings), func(s *server) error {
+				return errors.Join(s.call("FLUSHALL"), s.expectKeys(0))
+			}),
+			b.stall("expiry of "+count(churned.keys)+" keys", fillExpiring(churned), func(s *server) error {
+				return await(func() bool { return s.expectKeys(0) == nil })
+			}),
+			b.stall("rehashing on the way to "+count(flushed.keys)+" keys", nil, func(s *server) error {
+				return inBatches(s, flushed.keys, func(k int) []string { return []string{"SET", flushed.key(k), "1"} })
+			}),
+			b.stall("eviction of half of "+count(churned.keys)+" keys", filler(churned, fillStrings), evictHalf),
+			b.stall("defragmentation after deleting 90% of "+count(churned.keys)+" keys", filler(churned, fillStrings), func(s *server) error {
+				return errors.Join(s.call("CONFIG", "SET", "activedefrag", "yes"), inBatches(s, churned.keys, func(k int) []string {
+					if scatter(k, 0, 10) == 0 {
+						return []string{"EXISTS", churned.key(k)}
+					}
+					return []string{"DEL", churned.key(k)}
+				}))
+			}),
+		})
+}
+
+// snapshotJobs measure the stalls and the memory of a BGSAVE while write's commands arrive.
+func (b *bench) snapshotJobs(what string, prepare func(*server) error, write func(round, i int) []string) []job {
+	name := "BGSAVE of " + what
 	return []job{
-		b.stall("BGSAVE of "+count(saved.keys)+" keys under writes", filler(saved, fillStrings), saving),
+		b.stall(name, prepare, func(s *server) error { return saveUnderWrites(s, write, func() {}) }),
 		b.experimentJob(experiment{
-			figures: []figure{{"stall/memory before that BGSAVE", megabytes}, {"stall/peak memory of that BGSAVE", megabytes}},
-			prepare: filler(saved, fillStrings),
+			figures: []figure{{"stall/" + name + ": memory before", megabytes}, {"stall/" + name + ": peak memory", megabytes}},
+			prepare: prepare,
 			// This is a run of its own, as reading a process's memory figures stalls it.
 			measure: func(s *server) ([]float64, error) {
 				atRest := s.familyBytes()
 				peak := atRest
-				err := saveUnderWrites(s, saved, func() { peak = max(peak, s.familyBytes()) })
+				err := saveUnderWrites(s, write, func() { peak = max(peak, s.familyBytes()) })
 				return []float64{atRest / 1e6, peak / 1e6}, err
 			},
-		}),
-		b.stall("DEL of a sorted set of "+count(huge.items), filler(huge, fillSortedSets), func(s *server) error {
-			return errors.Join(s.call("DEL", huge.key(0)), s.expectKeys(0))
-		}),
-		b.stall("FLUSHALL of "+count(flushed.keys)+" keys", filler(flushed, fillStrings), func(s *server) error {
-			return errors.Join(s.call("FLUSHALL"), s.expectKeys(0))
-		}),
-		b.stall("expiry of "+count(churned.keys)+" keys", fillExpiring(churned), func(s *server) error {
-			return await(func() bool { return s.expectKeys(0) == nil })
-		}),
-		b.stall("rehashing on the way to "+count(flushed.keys)+" keys", nil, func(s *server) error {
-			return inBatches(s, flushed.keys, func(k int) []string { return []string{"SET", flushed.key(k), "1"} })
-		}),
-		b.stall("eviction of half of "+count(churned.keys)+" keys", filler(churned, fillStrings), evictHalf),
-		b.stall("defragmentation after deleting 90% of "+count(churned.keys)+" keys", filler(churned, fillStrings), func(s *server) error {
-			return errors.Join(s.call("CONFIG", "SET", "activedefrag", "yes"), inBatches(s, churned.keys, func(k int) []string {
-				if scatter(k, 0, 10) == 0 {
-					return []string{"EXISTS", churned.key(k)}
-				}
-				return []string{"DEL", churned.key(k)}
-			}))
 		}),
 	}
 }
@@ -133,13 +148,11 @@ func inBatches(s *server, n int, command func(i int) []string) error {
 	return nil
 }
 
-// saveUnderWrites overwrites random keys until a BGSAVE is done, calling sample now and then.
-func saveUnderWrites(s *server, data shape, sample func()) error {
+// saveUnderWrites sends writes until a BGSAVE is done, calling sample now and then.
+func saveUnderWrites(s *server, write func(round, i int) []string, sample func()) error {
 	err := s.call("BGSAVE")
 	for round := 0; err == nil && s.info("rdb_bgsave_in_progress") > 0; round++ {
-		err = inBatches(s, min(data.keys, 20_000), func(i int) []string {
-			return []string{"SET", data.key(scatter(round, i, data.keys)), data.value(round)}
-		})
+		err = inBatches(s, 20_000, func(i int) []string { return write(round, i) })
 		sample()
 	}
 	if err != nil {

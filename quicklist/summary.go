@@ -10,7 +10,7 @@ type Summary struct {
 func (q Quicklist) Summary() Summary {
 	s := Summary{Options: q.h.Options}
 	for p := q.h.head; p != 0; p = nodeAt(p).next {
-		s.UncompressedBytes += int(nodeAt(p).size)
+		s.UncompressedBytes += nodeAt(p).size
 	}
 	return s
 }

@@ -3,6 +3,8 @@
 package dispatch
 
 import (
+	"errors"
+
 	"math"
 
 	"goredis/ae"
@@ -246,10 +248,10 @@ func (d *Dispatcher) ServeBlocked() {
 func (d *Dispatcher) retryBlocked(c *client.Client, cmd *command.Command, args [][]byte) bool {
 	// The key may have expired during the request that made it.
 	d.store.Now = d.clock.UnixMilli()
-	switch err := d.Admit(c, cmd, args); err { //nolint:errorlint // it is never wrapped
-	case nil:
+	switch err := d.Admit(c, cmd, args); {
+	case err == nil:
 		return d.runRequest(c, d.replyFor(c), cmd, args)
-	case ErrPostponed:
+	case errors.Is(err, ErrPostponed):
 		return false
 	default:
 		d.refuse(c, d.replyFor(c), cmd, args, err)

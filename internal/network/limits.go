@@ -79,7 +79,6 @@ func (n *Network) declareOutputLimits(r *config.Registry) {
 }
 
 func (n *Network) setOutputLimits(words []string) error {
-	//nolint:revive // Redis's texts
 	var (
 		errCount  = errors.New("Wrong number of arguments in buffer limit configuration.")
 		errClass  = errors.New("Invalid client class specified in buffer limit configuration.")

@@ -19,7 +19,7 @@ func (n *Network) declareAddresses(r *config.Registry) {
 	o := &n.Options
 	r.Int("port", &o.Port, 0, 65535).OnChange(func() error {
 		if err := n.MoveListeners(); err != nil {
-			return fmt.Errorf("Unable to listen on this port: %w", err) //nolint:staticcheck // Redis's text
+			return fmt.Errorf("Unable to listen on this port: %w", err)
 		}
 		return nil
 	})

@@ -29,7 +29,7 @@ func flagsOf(letters string) (f flags) {
 
 func parseFlags(text string) (flags, error) {
 	if text = strings.ReplaceAll(text, "A", inA); strings.Trim(text, flagLetters) != "" {
-		return 0, errors.New("Invalid event class character. Use 'Ag$lshzxeKEtmdnocaSTIV'.") //nolint:staticcheck,revive // Redis's text
+		return 0, errors.New("Invalid event class character. Use 'Ag$lshzxeKEtmdnocaSTIV'.")
 	}
 	return flagsOf(text), nil
 }
