@@ -1,6 +1,10 @@
 package keyspace
 
-import "goredis/object"
+import (
+	"slices"
+
+	"goredis/object"
+)
 
 // FieldEvent is something that can happen to a field of a hash.
 type FieldEvent uint8
@@ -103,6 +107,22 @@ func (edit *HashEdit) Finish() (deleted bool) {
 		db.indexHash(edit.key, edit.hash.EarliestDeadline())
 	}
 	return false
+}
+
+// FinishRead is [HashEdit.Finish] for HMGET. As in Redis, the expiry of a hash's
+// last field is announced only as the key's deletion.
+func (edit *HashEdit) FinishRead() {
+	if expired := edit.fields[FieldExpired]; len(expired) > 0 && edit.hash.Len() == 0 {
+		if len(expired) == 1 {
+			edit.noted = 0
+			edit.forget(FieldExpired)
+			edit.db.Report(Change{Key: edit.key, Modified: true})
+			edit.db.DeleteEmptied(edit.key)
+			return
+		}
+		edit.fields[FieldExpired] = slices.Delete(expired, len(expired)-1, len(expired))
+	}
+	edit.Finish()
 }
 
 // forget lets go of names, which may pin a large request.

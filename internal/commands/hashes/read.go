@@ -69,7 +69,7 @@ var hmget = command.Spec{
 		}
 		edit := c.DB.EditHash(c.Args[1], hash)
 		writeValues(c.Reply, edit, hash, c.Args[2:], nil)
-		edit.Finish()
+		edit.FinishRead()
 		return nil
 	},
 }

@@ -38,7 +38,7 @@ func (u *unions) pfdebug() *command.Spec {
 }
 
 func debugKey(c *command.Call) error {
-	_, sketch, err := openToChange(c, c.Args[2])
+	_, sketch, err := openToChange(c, c.Args[2], c.DB.FindToReplace(c.Args[2]))
 	switch {
 	case err != nil:
 		return err

@@ -28,10 +28,9 @@ func open(c *command.Call, e keyspace.Entry) (hll.Sketch, error) {
 	return sketch, nil
 }
 
-// openToChange is [open] for a command that may write. As in Redis, a short sketch
-// that was loaded or SET turns raw even if the command then changes nothing.
-func openToChange(c *command.Call, key []byte) (keyspace.Entry, hll.Sketch, error) {
-	e := c.DB.FindToReplace(key)
+// openToChange is [open] for a command that may write, and returns the entry anew. As in
+// Redis, a short sketch that was loaded or SET turns raw even if the command then changes nothing.
+func openToChange(c *command.Call, key []byte, e keyspace.Entry) (keyspace.Entry, hll.Sketch, error) {
 	sketch, err := open(c, e)
 	if sketch != nil && !(object.String{Object: e.Value()}).IsDynamic() {
 		sketch = c.DB.MakeDynamic(c.DB.Writable(e)).Bytes(nil)
@@ -57,7 +56,7 @@ type edit struct {
 
 // begin starts an edit, of an empty sketch if the key is missing.
 func begin(c *command.Call, key []byte) (edit, error) {
-	e, sketch, err := openToChange(c, key)
+	e, sketch, err := openToChange(c, key, c.DB.FindToReplace(key))
 	switch {
 	case err != nil:
 		return edit{}, err

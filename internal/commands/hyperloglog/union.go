@@ -22,8 +22,7 @@ func (u *unions) pfcount() *command.Spec {
 
 // countOne caches its answer in the value, which makes this read a write.
 func countOne(c *command.Call) error {
-	e := c.DB.Find(c.Args[1])
-	sketch, err := open(c, e)
+	e, sketch, err := openToChange(c, c.Args[1], c.DB.Find(c.Args[1]))
 	if sketch == nil {
 		return c.Reply.ZeroOr(err)
 	}

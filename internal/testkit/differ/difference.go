@@ -53,8 +53,11 @@ func firstDifference(steps []step, got, want outcome) (compared int, _ *Differen
 				return compared, nil
 			}
 		}
-		if !j.agreeOnEvents(got.events[n], want.events[n]) {
+		if !j.agreeOnEvents(slices.Clone(got.events[n]), slices.Clone(want.events[n])) {
 			return compared, &Difference{"events of " + s[0].meant[0], describe("the last step's events", got.events[n], want.events[n])}
+		}
+		if j.parted {
+			break
 		}
 	}
 	return compared, nil

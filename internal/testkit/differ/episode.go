@@ -207,12 +207,12 @@ func (g *generator) step() step {
 	return g.command(false)
 }
 
-// expiry makes a key or some fields due. With background expiry off, they stay until a command meets them.
+// expiry makes a key or a field due. With background expiry off, they stay until a command meets them.
 func (g *generator) expiry() step {
 	key := g.anyKey()
 	doom := plain("PEXPIRE", key, "1")
 	if strings.HasPrefix(key, "hash") && g.percent(80) {
-		doom = plain("HPEXPIRE", key, "1", "FIELDS", "3", g.member(), g.member(), g.member())
+		doom = plain("HPEXPIRE", key, "1", "FIELDS", "1", g.member()) // nothing orders equal deadlines in a hash table
 	}
 	// The time stands still in a transaction, so the deadline is in the future when it is set.
 	return step{plain("MULTI"), doom, plain("EXEC"), plain("DEBUG", "SLEEP", "0.002")}

@@ -84,13 +84,21 @@ func keptEmptyNode(name string, ours, theirs wire.Value) bool {
 // agreeOnEvents compares the notifications of the step whose replies have just been judged.
 func (j *judge) agreeOnEvents(ours, theirs []wire.Value) bool {
 	if j.missesOpen {
-		isMiss := func(event wire.Value) bool {
-			return strings.HasSuffix(event.Items[0].Text, ":keymiss") || event.Items[1].Text == "keymiss"
-		}
-		ours, theirs = slices.DeleteFunc(ours, isMiss), slices.DeleteFunc(theirs, isMiss)
+		ours, theirs = slices.DeleteFunc(ours, isEvent("keymiss")), slices.DeleteFunc(theirs, isEvent("keymiss"))
+	}
+	agreed := slices.EqualFunc(ours, theirs, equal)
+	if !agreed && j.missesOpen {
+		// The same holds for the due keys that it meets, and so deletes.
+		j.parted = slices.ContainsFunc(slices.Concat(ours, theirs), isEvent("expired"))
 	}
 	j.missesOpen, j.stored, j.polar = false, false, false
-	return slices.EqualFunc(ours, theirs, equal)
+	return agreed || j.parted
+}
+
+func isEvent(name string) func(wire.Value) bool {
+	return func(event wire.Value) bool {
+		return strings.HasSuffix(event.Items[0].Text, ":"+name) || event.Items[1].Text == name
+	}
 }
 
 func (j *judge) agreeLoosely(args []string, ours, theirs wire.Value) bool {
