@@ -8,6 +8,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"goredis/internal/chunk"
 )
 
 func must(t *testing.T, err error) {
@@ -151,4 +153,29 @@ func Example() {
 	// posted
 	// timer
 	// <nil>
+}
+
+func TestSmallMessagesToAStalledPeerShareBuffers(t *testing.T) {
+	const messages = 10_000
+	stuffing, queued := make([]byte, 32<<20), make(chan int, 1)
+	client := connect(t, start(t), &handler{ended: (*Conn).Close, read: func(c *Conn, _ []byte) {
+		c.Send([][]byte{stuffing})
+		for i := range messages {
+			c.Send([][]byte{append(chunk.Get(), byte(i))})
+		}
+		queued <- len(c.queue)
+		c.CloseWhenSent()
+	}})
+	_, err := client.Write([]byte("go"))
+	must(t, err)
+	if n := <-queued; n != 1 {
+		t.Errorf("%d bytes wait in %d buffers", messages, n)
+	}
+	got, err := io.ReadAll(client)
+	must(t, err)
+	for i := range messages {
+		if got[len(stuffing)+i] != byte(i) {
+			t.Fatalf("message %d is out of place", i)
+		}
+	}
 }

@@ -65,7 +65,7 @@ func (c *Conn) FD() int { return c.socket.Fd() }
 func (c *Conn) Unsent() int { return int(c.unsent.Load()) }
 
 // Send writes the chunks, now or when there is room. The chunks become the
-// connection's, and the slice of them stays the caller's.
+// connection's, spare capacity included, and the slice of them stays the caller's.
 func (c *Conn) Send(chunks [][]byte) {
 	c.unsent.Add(sizeOf(chunks))
 	c.enqueue(chunks)
@@ -113,8 +113,17 @@ func sizeOf(chunks [][]byte) (size int64) {
 	return size
 }
 
+// enqueue packs small chunks together. Otherwise a peer that has stopped reading
+// would hold a whole pooled buffer for each message of a few bytes.
 func (c *Conn) enqueue(chunks [][]byte) {
-	c.queue = append(c.queue, chunks...)
+	for _, b := range chunks {
+		if last := len(c.queue) - 1; last >= 0 && len(b) <= cap(c.queue[last])-len(c.queue[last]) {
+			c.queue[last] = append(c.queue[last], b...)
+			chunk.Put(b)
+		} else {
+			c.queue = append(c.queue, b)
+		}
+	}
 	c.flush()
 }
 

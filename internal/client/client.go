@@ -98,7 +98,7 @@ func (c *Client) Resume() {
 }
 
 // Runnable reports whether the client's next request may be run.
-func (c *Client) Runnable() bool { return c.holds == 0 && !c.Is(Closing) }
+func (c *Client) Runnable() bool { return c.holds == 0 && !c.Is(Closing) && !c.Reply.Overflowed() }
 
 // Out returns the writer for a message that is not the reply to the client's
 // current request, and sees that it is sent. It never lands inside that reply.

@@ -112,6 +112,8 @@ func (d *Dispatcher) replyFor(c *client.Client) *resp.Writer {
 		return new(resp.Writer) // the busy command may be using the other
 	}
 	d.muted.Drop()
+	d.muted = resp.Writer{}
+	d.muted.Limit = c.Reply.Limit // an absurd reply must end even if nobody gets it
 	return &d.muted
 }
 

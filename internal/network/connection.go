@@ -17,6 +17,7 @@ type connection struct {
 
 	flushQueued, resumeQueued bool
 	drop                      bool // close without sending
+	ended                     bool // no more input will come
 	overSoftSince             int64
 	charge                    int // its part of the budget for all clients
 
@@ -121,6 +122,7 @@ func (c *connection) runBacklog() {
 	if c.backlog = c.backlog[done:]; len(c.backlog) == 0 {
 		c.backlog = nil
 	}
+	c.closeIfSpent()
 }
 
 // conclude acts on how the input stood, once the requests before that point have run.
@@ -150,7 +152,18 @@ func (c *connection) conclude(end ending) {
 	}
 }
 
-func (c *connection) inputEnded() { c.client.CloseAfterReply() }
+func (c *connection) inputEnded() {
+	c.ended = true
+	c.closeIfSpent()
+}
+
+// closeIfSpent closes a connection whose input has ended. Requests that wait only for
+// the server, behind a sync or a busy script, run first. Those behind a block or a pause never do.
+func (c *connection) closeIfSpent() {
+	if c.ended && (len(c.backlog) == 0 || c.client.Is(client.Blocked|client.Postponed)) {
+		c.client.CloseAfterReply()
+	}
+}
 
 // flush hands the client's output over, and carries out a close that was asked for.
 func (c *connection) flush() {

@@ -9,6 +9,8 @@ import (
 	"goredis/internal/resp"
 )
 
+const maxInFlight = 1 << 20
+
 var errQueryLimit = errors.New("its input passed client-query-buffer-limit")
 
 // input is the part of a connection that its loop owns, which with I/O threads
@@ -63,8 +65,7 @@ func (c *connection) Read(data []byte) {
 	c.reader.MaxBulk = int(n.maxBulk.Load())
 	c.reader.Feed(data)
 	if c.threaded() {
-		p := c.wrapUp(&c.scratch, 0, nil)
-		n.loop.Post(func() { c.received(size, p) })
+		c.handOver(size, c.wrapUp(&c.scratch, 0, nil))
 		return
 	}
 
@@ -79,6 +80,21 @@ func (c *connection) Read(data []byte) {
 		next = n.dispatcher.ExecuteBatch(&c.client, &n.batch, 0)
 	}
 	c.received(size, c.wrapUp(&n.batch, next, err))
+}
+
+// handOver passes a read to the command goroutine. Parsing is faster than running, so a
+// thread that is far ahead waits, and the rest of a long pipeline stays in its socket.
+func (c *connection) handOver(size int, p *parcel) {
+	n := c.network
+	receive := func() {
+		n.inFlight.Add(int64(-size))
+		c.received(size, p)
+	}
+	if n.inFlight.Add(int64(size)) > maxInFlight {
+		n.loop.Do(receive)
+	} else {
+		n.loop.Post(receive)
+	}
 }
 
 // wrapUp makes a parcel of a batch's requests from next on, and of the rest of

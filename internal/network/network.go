@@ -50,6 +50,7 @@ type Network struct {
 	maxBulk                                  atomic.Int64
 	maxQueries                               atomic.Int64
 	maxClients, handshakes, keepAliveSeconds atomic.Int64
+	inFlight                                 atomic.Int64 // bytes that I/O threads have read and the command goroutine has not seen
 	parcels                                  sync.Pool
 
 	listening     sync.Mutex // guards the listeners against Addrs
@@ -183,7 +184,7 @@ func (n *Network) Halt() {
 	for _, c := range n.clients.All() {
 		c.CloseAfterReply()
 	}
-	n.finishRound()
+	n.flushAll() // not finishRound, which may be running this very SHUTDOWN
 }
 
 // Close stops the listeners and the I/O threads. It is for another goroutine,
@@ -213,7 +214,10 @@ func (n *Network) finishRound() {
 	clear(n.toResume)
 	n.toResume = n.toResume[:0]
 	n.endOfRound.Cancel()
+	n.flushAll()
+}
 
+func (n *Network) flushAll() {
 	if n.Barrier != nil {
 		n.Barrier.Clear()
 	}

@@ -73,6 +73,9 @@ func (b *buffer) nextChunk() {
 
 func (b *buffer) write(p []byte) {
 	for len(p) > cap(b.buf)-len(b.buf) {
+		if b.overflowed {
+			return
+		}
 		n := copy(b.buf[len(b.buf):cap(b.buf)], p)
 		b.buf, p = b.buf[:cap(b.buf)], p[n:]
 		b.nextChunk()
