@@ -11,7 +11,6 @@ const (
 	SortedSetType
 	HashType
 	StreamType
-	TypeCount
 )
 
 // String returns the name that TYPE gives.

@@ -3,6 +3,8 @@ package acl
 import (
 	"errors"
 	"strings"
+
+	"goredis/internal/words"
 )
 
 // The reasons for rejecting a rule.
@@ -70,12 +72,4 @@ func fields(text string) []string {
 }
 
 // lower folds ASCII letters only, as commands are matched.
-func lower(text string) string {
-	folded := []byte(text)
-	for i, b := range folded {
-		if 'A' <= b && b <= 'Z' {
-			folded[i] += 'a' - 'A'
-		}
-	}
-	return string(folded)
-}
+func lower(text string) string { return string(words.AppendLower(nil, []byte(text))) }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"goredis/internal/resp"
+	"goredis/internal/words"
 )
 
 // Library is the functions that one FUNCTION LOAD registered.
@@ -58,13 +59,7 @@ func (l *Libraries) Has(name string) bool { return l.byName[name] != nil }
 // Find returns the function of this name, or nil.
 func (l *Libraries) Find(name []byte) *Function {
 	var room [64]byte
-	lower := append(room[:0], name...)
-	for i, b := range lower {
-		if 'A' <= b && b <= 'Z' {
-			lower[i] += 'a' - 'A'
-		}
-	}
-	return l.functions[string(lower)]
+	return l.functions[string(words.AppendLower(room[:0], name))]
 }
 
 // Delete removes a library, and reports whether it was there.

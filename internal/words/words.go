@@ -132,3 +132,15 @@ func Join(words ...string) string {
 }
 
 func needsQuotes(r rune) bool { return r <= ' ' || r > '~' || r == '"' || r == '\'' }
+
+// AppendLower appends word with its ASCII letters in lower case, which is how
+// Redis matches names. Unicode's folding would also match the Kelvin sign to k.
+func AppendLower(dst, word []byte) []byte {
+	for _, b := range word {
+		if 'A' <= b && b <= 'Z' {
+			b += 'a' - 'A'
+		}
+		dst = append(dst, b)
+	}
+	return dst
+}
