@@ -109,20 +109,20 @@ func (edit *HashEdit) Finish() (deleted bool) {
 	return false
 }
 
-// FinishRead is [HashEdit.Finish] for HMGET. As in Redis, the expiry of a hash's
-// last field is announced only as the key's deletion.
-func (edit *HashEdit) FinishRead() {
+// FinishRead is [HashEdit.Finish] for a command that only reads. As in Redis, the expiry
+// of a hash's last field is announced only as the key's deletion.
+func (edit *HashEdit) FinishRead() (deleted bool) {
 	if expired := edit.fields[FieldExpired]; len(expired) > 0 && edit.hash.Len() == 0 {
 		if len(expired) == 1 {
 			edit.noted = 0
 			edit.forget(FieldExpired)
 			edit.db.Report(Change{Key: edit.key, Modified: true})
 			edit.db.DeleteEmptied(edit.key)
-			return
+			return true
 		}
 		edit.fields[FieldExpired] = slices.Delete(expired, len(expired)-1, len(expired))
 	}
-	edit.Finish()
+	return edit.Finish()
 }
 
 // forget lets go of names, which may pin a large request.

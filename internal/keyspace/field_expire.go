@@ -23,15 +23,10 @@ func (db *DB) LiveField(key []byte, hash object.Hash, name []byte) (f object.Fie
 	}
 	edit := db.EditHash(key, hash)
 	f, _ = edit.Find(name)
-	if hash.Len() == 0 {
-		// Here Redis announces only the loss of the key.
-		edit.noted = 0
-		edit.forget(FieldExpired)
-		db.Report(Change{Key: key, Modified: true})
-		db.DeleteEmptied(key)
+	if edit.FinishRead() {
 		return object.Field{}, false, true
 	}
-	return f, false, edit.Finish()
+	return f, false, false
 }
 
 // ExpireFields deletes all the expired fields of the hash at key, unless that is

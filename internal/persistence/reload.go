@@ -1,7 +1,10 @@
 package persistence
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
+	"slices"
 
 	"goredis/internal/keyspace"
 )
@@ -9,7 +12,8 @@ import (
 // ReloadOptions are those of DEBUG RELOAD.
 type ReloadOptions struct {
 	NoSave  bool // load the dump that is there
-	NoFlush bool // add to the present keys, replacing those of the same name
+	NoFlush bool // add to the present keys, and keep the present functions
+	Merge   bool // with NoFlush, replace keys of the same name, which are otherwise an error
 }
 
 // Reload saves a dump and loads it back, while the server waits.
@@ -23,18 +27,40 @@ func (m *Manager) Reload(options ReloadOptions) error {
 		}
 	}
 	use := (*Image).replace
+	var refusal error
 	if options.NoFlush {
-		use = (*Image).merge
+		use = func(image *Image) {
+			if !options.Merge && m.holdsPartOf(image) {
+				refusal = errors.New("a key or library is loaded already, and MERGE was not given")
+				image.discard()
+				return
+			}
+			image.merge()
+		}
 	}
 	// A key that is dropped here would leave no DEL in the log or on replicas.
 	keepExpired := m.Store.HideExpired || m.Store.Effects.Wanted()
 	dirty := m.Store.Dirty
 	err := m.loadNow(-1, func(l *load) error { return l.loadDump(m.archive.path(m.settings.dumpName), keepExpired, use) })
+	err = cmp.Or(err, refusal)
 	m.savedDirty += m.Store.Dirty - dirty
 	if err == nil && options.NoSave {
 		m.restartLog()
 	}
 	return err
+}
+
+func (m *Manager) holdsPartOf(image *Image) bool {
+	for i, t := range image.tables {
+		for e := range image.store.All(t.Table()) {
+			if image.store.DBs[i].Has(e.Key()) {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(image.functions, func(source []byte) bool {
+		return slices.ContainsFunc(m.Functions.Sources(), func(present []byte) bool { return bytes.Equal(source, present) })
+	})
 }
 
 func (image *Image) merge() {

@@ -91,6 +91,7 @@ type Server struct {
 	evictor      *evict.Evictor
 	defragmenter *defrag.Defragmenter
 	memory       *memory.Accountant
+	expiryTimed  func(nanos int64) // is told how long each step of background expiry took
 
 	// The steps of a server's life, each list in the order of wiring.
 	onConfigured []func() error                      // before sockets are opened and the loop runs

@@ -26,6 +26,7 @@ func (s *Server) wireDiagnostics() {
 			latency.Offer(c, nanos)
 		}
 	}
+	s.expiryTimed = func(nanos int64) { latency.Record(diagnostics.ExpiryEvent, nanos) }
 	s.evictor.Timed = func(nanos int64) { latency.Record(diagnostics.EvictionEvent, nanos) }
 	s.defragmenter.Timed = func(nanos int64) { latency.Record(diagnostics.DefragEvent, nanos) }
 	hotKeys := diagnostics.NewHotKeys(s.loop, d)

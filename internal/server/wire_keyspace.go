@@ -50,7 +50,10 @@ func (s *Server) wireKeyspace() {
 	})
 	s.upkeep.Add(func() bool {
 		defer s.dispatcher.EndUpkeep()
-		return activeExpiry && s.store.ExpireSome(expiriesPerStep)
+		start := s.loop.Clock.Nanos()
+		more := activeExpiry && s.store.ExpireSome(expiriesPerStep)
+		s.expiryTimed(s.loop.Clock.Tick() - start)
+		return more
 	})
 	s.upkeep.Add(func() bool { return s.store.Env.SweepStreams(s.store.Now, expiriesPerStep) })
 	s.upkeep.Add(func() bool { return activeRehashing && s.store.Rehash(bucketsPerStep) })

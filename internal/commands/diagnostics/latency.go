@@ -19,6 +19,7 @@ const (
 	commandEvent     = "command"
 	fastCommandEvent = "fast-command"
 	EvictionEvent    = "eviction-cycle"
+	ExpiryEvent      = "expire-cycle"
 	DefragEvent      = "active-defrag-cycle"
 )
 

@@ -102,7 +102,9 @@ func DebugSpecs(m *persistence.Manager) []*command.Spec {
 					options.NoSave = true
 				case c.Is(i, "noflush"):
 					options.NoFlush = true
-				case !c.Is(i, "merge"): // in Redis, a key that is in both crashes the server without it
+				case c.Is(i, "merge"):
+					options.Merge = true
+				default:
 					return resp.Error("ERR DEBUG RELOAD only supports the MERGE, NOFLUSH and NOSAVE options.")
 				}
 			}
