@@ -4,9 +4,11 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 
+	"goredis/internal/memory"
 	"goredis/internal/testkit"
 	"goredis/internal/testkit/pressure"
 	"goredis/internal/testkit/process"
@@ -49,6 +51,20 @@ func TestMemoryGoesBackAfterDeletions(t *testing.T) {
 		return statusBytes(t, server, "VmRSS")-empty < infoNumber(t, c, "used_memory")*13/10+10<<20
 	})
 	c.Expect("DBSIZE", strconv.Itoa(keys/10))
+}
+
+func TestMemoryGoesBackAfterASlowReader(t *testing.T) {
+	skipInCheckedBuild(t)
+	const size = 96 << 20
+	server := testkit.StartBinary(t, "save", "")
+	c, empty := server.Client(), statusBytes(t, server, "VmRSS")
+	c.Do("SETRANGE", "big", size-1, "x")
+	c.Send("GETDEL", "big")
+	time.Sleep(4 * memory.ReleasePeriod) // a collection finds the reply still in use
+	if got := len(c.Receive().Text); got != size {
+		t.Fatalf("the value has %d bytes", got)
+	}
+	testkit.Eventually(t, "the resident set shrinks", func() bool { return statusBytes(t, server, "VmRSS")-empty < size/4 })
 }
 
 // startWithRoom starts a server that the system will give only so many more bytes.

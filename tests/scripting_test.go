@@ -97,6 +97,20 @@ func TestScriptThatWroteCannotBeKilledAndLeavesNoTrace(t *testing.T) {
 	testkit.Start(t, "appendonly", "yes", "dir", server.Dir).Client().Expect("KEYS *", `["before"]`)
 }
 
+func TestASignalNeverSavesHalfATransaction(t *testing.T) {
+	const slow = "local start = os.clock() while os.clock() - start < 0.5 do end"
+	for options, want := range map[string]string{"default": `["1", "2"]`, "force": "[nil, nil]"} {
+		t.Run(options, func(t *testing.T) {
+			server := testkit.StartBinary(t, "busy-reply-threshold", "5", "appendonly", "no", "shutdown-on-sigterm", options)
+			script := map[string]string{"default": slow, "force": endlessLoop}[options]
+			testkit.Must(t, server.Client().Conn.Send([]byte("MULTI\r\nSET a 1\r\nEVAL '"+script+"' 0\r\nSET b 2\r\nEXEC\r\n")))
+			awaitBusy(t, server.Client(), busyScript)
+			server.Stop()
+			testkit.StartBinary(t, "appendonly", "no", "dir", server.Dir).Client().Expect("MGET a b", want)
+		})
+	}
+}
+
 func TestFunctionsSurviveARestart(t *testing.T) {
 	for name, c := range map[string]struct{ appendOnly, command string }{
 		"snapshot": {"no", "SAVE"}, "log": {"yes", "PING"}, "rewritten log": {"yes", "BGREWRITEAOF"},

@@ -27,6 +27,7 @@ type longJob struct {
 	reply   *resp.Writer
 	command *command.Command
 	args    [][]byte
+	dirty   int64 // the store's count of changes when it began
 }
 
 func (d *Dispatcher) startLong(c *client.Client, reply *resp.Writer, cmd *command.Command, args [][]byte) {
@@ -39,7 +40,7 @@ func (d *Dispatcher) startLong(c *client.Client, reply *resp.Writer, cmd *comman
 			}
 		})
 	}
-	d.job = longJob{c, reply, cmd, args}
+	d.job = longJob{c, reply, cmd, args, d.store.Dirty}
 	if finished, _ := d.next(); !finished {
 		c.Suspend()
 		d.resume.Schedule()
@@ -74,6 +75,10 @@ func (d *Dispatcher) Yield() bool {
 	}
 	return d.yield(false)
 }
+
+// HalfDone reports whether a long command has yielded with some of its changes made.
+// Until it ends, the data is not fit to be saved.
+func (d *Dispatcher) HalfDone() bool { return d.paused && d.store.Dirty != d.job.dirty }
 
 // Close ends the coroutine, once the loop has stopped.
 func (d *Dispatcher) Close() {

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"math/bits"
 	"runtime/debug"
 	"time"
 
@@ -21,6 +22,9 @@ const (
 	// and is then collected if that should win worthCollecting.
 	quietBytes      = 256 << 10
 	worthCollecting = 384 << 10
+	// A heap this big may have been replies that slow clients have read since. That
+	// allocates nothing, so it is collected again, at intervals that double.
+	worthRetrying = 32 << 20
 )
 
 // Releaser frees deleted values, and gives free memory back to the system.
@@ -33,6 +37,7 @@ type Releaser struct {
 	goAtTick   goHeap
 	collected  bool // by the last tick
 	goFloor    int  // what Go's heap held after that
+	quietTicks int  // in a row
 }
 
 // NewReleaser returns a releaser. Unless the server owns the process, it leaves Go's collector alone.
@@ -69,7 +74,11 @@ func (r *Releaser) collectAtRest() {
 	if r.goAtTick = now; r.collected || held < r.goFloor {
 		r.goFloor, r.collected = held, false
 	}
-	if quiet && held-r.goFloor > max(worthCollecting, r.goFloor/8) {
+	if r.quietTicks++; !quiet {
+		r.quietTicks = 0
+	}
+	retry := held > worthRetrying && r.quietTicks >= 4 && bits.OnesCount(uint(r.quietTicks)) == 1
+	if retry || quiet && held-r.goFloor > max(worthCollecting, r.goFloor/8) {
 		r.collected = true
 		go collect()
 	}

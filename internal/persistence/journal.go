@@ -160,10 +160,10 @@ func (m *Manager) settleLog() error {
 	}
 }
 
-// finishLog is settleLog that first gives the log a base, if it lacks one.
+// finishLog is settleLog that first gives the log a base, if it lacks one and the data is whole.
 func (m *Manager) finishLog() error {
 	err := m.settleLog()
-	if !m.logLacksBase() {
+	if !m.logLacksBase() || m.Dispatcher.HalfDone() {
 		return err
 	}
 	m.cancelAll(errors.New("the append-only file needs its base first")) // a stalled replica must not hold this up

@@ -104,14 +104,6 @@ func (e *Engine) Kill(kind Kind) error {
 	return nil
 }
 
-// CheckAtRest returns an error while the data holds part of a script's writes.
-func (e *Engine) CheckAtRest() error {
-	if e.run.wrote {
-		return e.run.kind.BusyError()
-	}
-	return nil
-}
-
 // Progress describes the running routine.
 type Progress struct {
 	Kind   Kind

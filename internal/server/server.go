@@ -163,6 +163,12 @@ func (s *Server) shutdown(options admin.ShutdownOptions) error {
 	if s.isHalted() {
 		return nil
 	}
+	if s.mustAwaitScript(options) {
+		return errors.New("a busy script is in the middle of its writes")
+	}
+	if s.dispatcher.HalfDone() {
+		options.Save, options.NoSave = false, true
+	}
 	for _, prepare := range s.onShutdown {
 		if err := prepare(options); err != nil {
 			s.log.Warningf("Errors trying to shut down the server: %v", err)
@@ -173,6 +179,11 @@ func (s *Server) shutdown(options admin.ShutdownOptions) error {
 	}
 	s.halt(nil)
 	return nil
+}
+
+// mustAwaitScript reports whether a shutdown would save half of a script, or of the transaction around one.
+func (s *Server) mustAwaitScript(options admin.ShutdownOptions) bool {
+	return s.dispatcher.HalfDone() && !options.NoSave && !options.Force
 }
 
 // halt runs on the loop, and ends all serving. cause is nil for a clean stop.

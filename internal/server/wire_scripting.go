@@ -2,9 +2,7 @@ package server
 
 import (
 	"math"
-	"slices"
 
-	"goredis/internal/commands/admin"
 	"goredis/internal/commands/scripts"
 	"goredis/internal/scripting"
 )
@@ -18,11 +16,4 @@ func (s *Server) wireScripting() {
 	s.persistence.Functions = engine
 	s.dispatcher.Table.Add(scripts.Family(engine))
 	s.debug.Add(scripts.AllowAllCommands(engine))
-	// This goes first, so that no snapshot holds half of a script.
-	s.onShutdown = slices.Insert(s.onShutdown, 0, func(options admin.ShutdownOptions) error {
-		if options.NoSave {
-			return nil
-		}
-		return engine.CheckAtRest()
-	})
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/coreos/go-systemd/v22/daemon"
 
@@ -128,8 +129,21 @@ func declareShutdownOptions(r *config.Registry, name string) *admin.ShutdownOpti
 func (s *Server) Signal(signal os.Signal) {
 	s.loop.Post(func() {
 		s.log.Warningf("Shutting down on a signal: %v", signal)
-		s.stopper.Begin(*s.service.onSignal[signal], func() {})
+		options := *s.service.onSignal[signal]
+		if s.mustAwaitScript(options) {
+			s.log.Warningf("Waiting for a busy script that has written. SHUTDOWN NOSAVE stops the server now.")
+		}
+		s.stopAfterScript(options)
 	})
+}
+
+func (s *Server) stopAfterScript(options admin.ShutdownOptions) {
+	const retry = 10 * time.Millisecond
+	if s.mustAwaitScript(options) {
+		s.loop.NewTimer(func() { s.stopAfterScript(options) }).Reset(retry)
+	} else {
+		s.stopper.Begin(options, func() {})
+	}
 }
 
 func (s *Server) writeServiceInfo(w *info.Writer) {
