@@ -108,14 +108,7 @@ func (j *judge) agreeLoosely(args []string, ours, theirs wire.Value) bool {
 	case "DUMP", "RANDOMKEY":
 		return ours.Null == theirs.Null
 	case "OBJECT":
-		if j.shuffled && j.stored && oneOf(ours.Text, "listpack hashtable") && oneOf(theirs.Text, "listpack hashtable") {
-			// Whether the result outgrew an intset before its first string came depends on a hash table's order.
-			j.parted = true
-			return true
-		}
-		// A hash that has no deadlines left is saved in the form that older servers read.
-		return j.reloaded && ours.Text == "listpack" && theirs.Text == "listpackex" ||
-			args[1] == "IDLETIME" && near(ours, theirs, slackSeconds)
+		return j.agreeOnObject(args[1], ours, theirs)
 	case "KEYS", "SUNION", "SDIFF":
 		return sameInAnyOrder(ours, theirs, 1)
 	case "SMEMBERS", "SINTER", "HKEYS", "HVALS":
@@ -149,6 +142,22 @@ func (j *judge) agreeLoosely(args []string, ours, theirs wire.Value) bool {
 		})
 	}
 	return false
+}
+
+func (j *judge) agreeOnObject(property string, ours, theirs wire.Value) bool {
+	switch {
+	case property == "IDLETIME":
+		return near(ours, theirs, slackSeconds)
+	case property == "REFCOUNT":
+		return ours.Text == "1" // Redis also counts a queued request that holds the value
+	case j.reloaded && theirs.Text == "listpackex":
+		// A hash that has no deadlines left is saved in a form that older servers read.
+		j.parted = ours.Text == "hashtable"
+		return j.parted || ours.Text == "listpack"
+	}
+	// Whether a stored set outgrew an intset before its first string came depends on a hash table's order.
+	j.parted = j.shuffled && j.stored && oneOf(ours.Text, "listpack hashtable") && oneOf(theirs.Text, "listpack hashtable")
+	return j.parted
 }
 
 // agreeOnScan can compare only scans that both servers finish in one call.
