@@ -15,8 +15,8 @@ type keyID struct {
 type watchedKey struct {
 	keyID
 	watchers int
-	// changes counts every change. One that leaves the key missing or expired is none
-	// to a client that began to watch it so, and those are counted apart as well.
+	// changes counts every change. Deleting the key, or swapping an expired one in, is none to a
+	// client that began to watch it missing or expired, so those are counted apart as well.
 	changes, clearances int
 }
 
@@ -41,13 +41,13 @@ func NewWatches(store *keyspace.Store, clients *client.Registry) *Watches {
 	w := &Watches{keys: map[keyID]*watchedKey{}, watchers: client.NewSlot[watcher](clients)}
 	w.listening = store.Changes.Add(func(change *keyspace.Change) {
 		if k := w.keys[keyID{change.DB, string(change.Key)}]; k != nil && change.Modified {
-			k.changed()
+			k.changed(false)
 		}
 	}).Set(false)
 	store.Replacements.Add(func(r keyspace.Replacement) {
 		for id, k := range w.keys {
 			if id.db == r.DB && (r.Old.Has([]byte(id.key)) || r.DB.Has([]byte(id.key))) {
-				k.changed()
+				k.changed(true)
 			}
 		}
 	})
@@ -59,9 +59,9 @@ func (k *watchedKey) state() (exists, expired bool) {
 	return e.Exists(), e.Exists() && k.db.Expired(e)
 }
 
-func (k *watchedKey) changed() {
+func (k *watchedKey) changed(bySwap bool) {
 	k.changes++
-	if exists, expired := k.state(); !exists || expired {
+	if exists, expired := k.state(); !exists || expired && bySwap {
 		k.clearances++
 	}
 }
