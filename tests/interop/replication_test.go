@@ -46,6 +46,8 @@ func TestReplicasEndEqualUnderWritesAndCuts(t *testing.T) {
 		t.Run(route.name, func(t *testing.T) {
 			t.Parallel()
 			settings := []string{"repl-diskless-sync", route.diskless, "repl-diskless-sync-delay", "0", "repl-backlog-size", "256mb", "save", ""}
+			// A Redis replica forgets its place in the stream if the link breaks while it waits for a FLUSHDB to finish.
+			settings = append(settings, "lazyfree-lazy-user-flush", "yes")
 			source := route.master(t, settings...)
 			master, replica, relay := source.Client(), route.replica(t, settings...).Client(), testkit.NewRelay(t, source.Addr)
 			writes, random := workload.New(uint64(i), route.features), rand.New(rand.NewPCG(uint64(i), 1))
