@@ -111,6 +111,7 @@ type generator struct {
 	lastID   int
 	unlogged bool
 	expires  bool // keys and fields fall due
+	anyDue   bool // a key may be due by now
 	spans    int  // how many relative times have been given out
 
 	// These describe the command being made.

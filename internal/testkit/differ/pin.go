@@ -10,7 +10,9 @@ import (
 // naming requests to go before and after it. It reports false if the command is best left out.
 func (g *generator) pin(args []string) (before, after step, ok bool) {
 	g.stretchTimes(args)
-	if g.expires && oneOf(args[0], "RANDOMKEY SCAN") {
+	// MSETEX, unlike SET, stores keys whose deadline has passed.
+	g.anyDue = g.anyDue || g.expires || args[0] == "MSETEX" && (has(args, "EXAT") || has(args, "PXAT"))
+	if g.anyDue && oneOf(args[0], "RANDOMKEY SCAN") {
 		return nil, nil, false // they delete the due keys that they happen to meet
 	}
 	if len(args) < 2 {
