@@ -36,6 +36,7 @@ func (e *events) OnTraffic(socket gnet.Conn) gnet.Action {
 		c.handler.Read(data)
 	}
 	end := l.leave(start)
+	l.StayAwake()
 	if l.poller.sawTraffic(start, end, int64(l.PollWindow)) || l.timers.due(end) {
 		l.ring()
 	}

@@ -46,6 +46,7 @@ type Loop struct {
 	spareMailbox      []func()
 	tasks, spareTasks []*Task
 	timers            timers
+	periodic          periodic
 	poller            poller
 	inCallback        bool
 }
@@ -151,7 +152,12 @@ func (l *Loop) answerBell() {
 	l.mailbox = l.spareMailbox[:0]
 	l.mutex.Unlock()
 	for _, f := range mail {
+		if f == nil { // from the alarm
+			l.timers.alarmAt = 0
+			continue
+		}
 		l.run(f)
+		l.StayAwake()
 	}
 	clear(mail)
 	l.spareMailbox = mail

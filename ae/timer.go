@@ -17,17 +17,6 @@ type Timer struct {
 // NewTimer returns a timer for f that has not been set.
 func (l *Loop) NewTimer(f func()) *Timer { return &Timer{loop: l, f: f, place: -1} }
 
-// Every calls f again and again, a period apart, until the timer is stopped.
-func (l *Loop) Every(period time.Duration, f func()) *Timer {
-	var t *Timer
-	t = l.NewTimer(func() {
-		t.Reset(period)
-		f()
-	})
-	t.Reset(period)
-	return t
-}
-
 // Reset sets the timer to go off once, after delay.
 func (t *Timer) Reset(delay time.Duration) {
 	t.Stop()
@@ -72,8 +61,8 @@ func (l *Loop) setAlarm() {
 		ts.alarmAt = ts.queue[0].at
 		delay := time.Duration(ts.alarmAt - now)
 		if ts.alarm == nil {
-			// Post, unlike ring, is never lost to a bell that is just being answered.
-			ts.alarm = time.AfterFunc(delay, func() { l.Post(func() { ts.alarmAt = 0 }) })
+			// A post, unlike a ring, is never lost to a bell that is just being answered.
+			ts.alarm = time.AfterFunc(delay, func() { l.Post(nil) })
 		} else {
 			ts.alarm.Reset(delay)
 		}

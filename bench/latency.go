@@ -68,6 +68,10 @@ func (b *bench) cpuShare(name string, activity func(s *server, length time.Durat
 	return b.experimentJob(experiment{
 		figures: []figure{{"latency/" + name, percent}},
 		repeats: true,
+		prepare: func(*server) error {
+			time.Sleep(3 * time.Second) // for the work of starting to end
+			return nil
+		},
 		measure: func(s *server) ([]float64, error) {
 			time.Sleep(b.length / 4) // for the timers missed while paused
 			start, cpu := time.Now(), s.cpuNanos()

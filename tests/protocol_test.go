@@ -139,3 +139,14 @@ func TestKeysExpireUntouched(t *testing.T) {
 	c.Expect("SET near 1 PX 5", "+OK")
 	testkit.Eventually(t, "the due key goes", func() bool { return c.Do("DBSIZE").Int() == 1 })
 }
+
+func TestAnIdleServerWakesForADeadline(t *testing.T) {
+	t.Parallel()
+	c := testkit.Start(t).Client()
+	c.Expect("CONFIG SET notify-keyspace-events Ex", "+OK")
+	c.Expect("SET late 1 PX 3100", "+OK") // by then the loop dozes
+	c.Do("SUBSCRIBE", "__keyevent@0__:expired")
+	if got := c.Receive().Strings(); got[2] != "late" {
+		t.Fatalf("got %q", got)
+	}
+}

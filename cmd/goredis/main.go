@@ -63,6 +63,11 @@ func serve(args []string) (err error) {
 			parent.report(err.Error())
 		}
 	}()
+	// With one processor, Go would make the loop wait its turn behind a collection or a
+	// slow system call, for up to 10 ms. With two, the kernel lets it in at once.
+	if runtime.GOMAXPROCS(0) == 1 {
+		runtime.GOMAXPROCS(2)
+	}
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGTERM, syscall.SIGINT)
 	s, err := server.Start(server.Options{

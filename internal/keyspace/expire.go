@@ -1,6 +1,8 @@
 package keyspace
 
 import (
+	"slices"
+
 	"goredis/internal/deadline"
 	"goredis/zmalloc"
 )
@@ -75,6 +77,12 @@ func (s *Store) ExpireSome(budget int) bool {
 		}
 	}
 	return false
+}
+
+// DueBefore reports whether a key or hash field may expire before a time.
+func (s *Store) DueBefore(at int64) bool {
+	due := func(queue *deadline.Queue) bool { return queue.Len() > 0 && queue.Earliest() < at }
+	return slices.ContainsFunc(s.DBs, func(db *DB) bool { return due(&db.deadlines) || due(&db.fields.queue) })
 }
 
 // FirstToExpire returns the entry with the earliest deadline, if any has one.

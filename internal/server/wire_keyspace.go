@@ -3,6 +3,7 @@ package server
 import (
 	"math"
 
+	"goredis/ae"
 	"goredis/dict"
 	"goredis/internal/command"
 	"goredis/internal/stream"
@@ -54,6 +55,11 @@ func (s *Server) wireKeyspace() {
 		more := activeExpiry && s.store.ExpireSome(expiriesPerStep)
 		s.expiryTimed(s.loop.Clock.Tick() - start)
 		return more
+	})
+	s.loop.Every(ae.DozePeriod, func() {
+		if s.store.DueBefore(s.loop.Clock.UnixMilli() + 2*ae.DozePeriod.Milliseconds()) {
+			s.loop.StayAwake()
+		}
 	})
 	s.upkeep.Add(func() bool { return s.store.Env.SweepStreams(s.store.Now, expiriesPerStep) })
 	s.upkeep.Add(func() bool { return activeRehashing && s.store.Rehash(bucketsPerStep) })
