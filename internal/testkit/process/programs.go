@@ -55,7 +55,11 @@ func Build(tags ...string) (string, error) {
 	path := filepath.Join(root, ".tools", strings.Join(append([]string{"build"}, tags...), "-"), "goredis")
 	// Other test processes may be running or building the same file, so it is swapped in whole.
 	temp := fmt.Sprintf("%s.%d", path, os.Getpid())
-	build := exec.Command("go", "build", "-tags", strings.Join(tags, ","), "-o", temp, "goredis/cmd/goredis")
+	guided := "-pgo=auto"
+	if len(tags) > 0 {
+		guided = "-pgo=off" // a build with checks is not for speed, and guiding it recompiles every package
+	}
+	build := exec.Command("go", "build", guided, "-tags", strings.Join(tags, ","), "-o", temp, "goredis/cmd/goredis")
 	if out, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building goredis: %w\n%s", err, out)
 	}
