@@ -30,7 +30,8 @@ func serviceSuites() []suite {
 	writeShapes := []shape{{keys: 3e5, bytes: 16}, {keys: 1e5, bytes: 256}}
 	limiterSHA, updateSHA := scriptSHA(rateLimiter), scriptSHA(jsonUpdate)
 	return []suite{
-		{family: "pub/sub", shapes: []shape{{keys: 1, bytes: 32}, {keys: 1, bytes: 1024}}, rows: []row{publish(1), publish(100)}},
+		// A subscriber may fall behind the load, and must not be cut off for it.
+		{family: "pub/sub", settings: []string{"client-output-buffer-limit", "pubsub 0 0 0"}, shapes: []shape{{keys: 1, bytes: 32}, {keys: 1, bytes: 1024}}, rows: []row{publish(1), publish(100)}},
 		{family: "aof", shapes: writeShapes, settings: withAOF(), fill: fillStrings, rows: []row{{name: "SET", add: set}}},
 		{family: "replication", shapes: writeShapes, settings: []string{"repl-timeout", "3600"}, fill: fillStrings, rows: []row{
 			{name: "SET with a replica", add: set, replica: true},

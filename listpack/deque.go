@@ -166,15 +166,15 @@ func (d *Deque) Insert(p Pos, e Entry) { e.Put(d.splice(p, p, e.Size(), 1)) }
 func (d *Deque) InsertRun(p Pos, run []byte, count int) { copy(d.splice(p, p, len(run), count), run) }
 
 // Replace overwrites the entry at p.
-func (d *Deque) Replace(p Pos, e Entry) { e.Put(d.splice(p, d.View().after(p), e.Size(), 0)) }
+func (d *Deque) Replace(p Pos, e Entry) { e.Put(d.splice(p, d.View().After(p), e.Size(), 0)) }
 
 // Delete removes the entry at p.
-func (d *Deque) Delete(p Pos) { d.splice(p, d.View().after(p), 0, -1) }
+func (d *Deque) Delete(p Pos) { d.splice(p, d.View().After(p), 0, -1) }
 
 // DropFront removes the first count entries, at least one, which must exist.
 func (d *Deque) DropFront(count int) {
 	v := d.View()
-	to := v.after(HeaderSize)
+	to := v.After(HeaderSize)
 	if count != 1 {
 		if to = v.Seek(count); to == None {
 			to = v.End()

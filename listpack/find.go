@@ -96,7 +96,7 @@ func (v View) eachMatch(want Entry, backward bool, yield func(int) bool) {
 			}
 		}
 	}
-	for p, index := Pos(HeaderSize), -1; ; p = v.after(p) {
+	for p, index := Pos(HeaderSize), -1; ; p = v.After(p) {
 		found, passed := v.find(p, want, 0)
 		if p, index = found, index+passed+1; p == None || !yield(index) {
 			return

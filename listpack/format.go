@@ -174,9 +174,9 @@ func (v View) longString(p Pos) (prefix, length int) {
 	}
 }
 
-// after returns the offset just past the entry at p. Every walk waits on this
+// After returns the offset just past the entry at p. Every walk waits on this
 // step, so the commonest case is kept small enough to inline.
-func (v View) after(p Pos) Pos {
+func (v View) After(p Pos) Pos {
 	if n := v[p] - tagStr6; n <= maxStr6 {
 		return p + Pos(n) + 2
 	}

@@ -95,7 +95,7 @@ func (lp *Listpack) Insert(p Pos, entries ...Entry) {
 
 // Replace overwrites the entry at p. Nothing moves if the size stays the same.
 func (lp *Listpack) Replace(p Pos, e Entry) {
-	e.Put(lp.splice(p, lp.after(p), e.Size(), lp.storedCount()))
+	e.Put(lp.splice(p, lp.After(p), e.Size(), lp.storedCount()))
 }
 
 // Splice replaces up to n entries, starting at p, with the given ones.

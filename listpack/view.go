@@ -40,7 +40,7 @@ func (v View) Len() int {
 // CountBetween returns the number of entries from one position up to another.
 func (v View) CountBetween(from, to Pos) int {
 	count := 0
-	for ; from < to; from = v.after(from) {
+	for ; from < to; from = v.After(from) {
 		count++
 	}
 	return count
@@ -56,7 +56,7 @@ func (v View) First() Pos { return v.orNone(HeaderSize) }
 func (v View) Last() Pos { return v.Prev(v.End()) }
 
 // Next returns the position after p, or None.
-func (v View) Next(p Pos) Pos { return v.orNone(v.after(p)) }
+func (v View) Next(p Pos) Pos { return v.orNone(v.After(p)) }
 
 // Prev returns the position before p, or None. p may be [View.End].
 func (v View) Prev(p Pos) Pos {

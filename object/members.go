@@ -2,6 +2,7 @@ package object
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"iter"
 	"math/bits"
@@ -182,6 +183,8 @@ func (o Object) MemberDict() (dict.Dict, bool) {
 
 // checkDistinct reports ErrDuplicate if two groups of width entries start alike.
 func (e *Env) checkDistinct(lp listpack.View, width int) error {
+	// In a table this small, names that were chosen to collide cost little.
+	const maxQuicklyHashed = 256
 	// An open-addressed table of positions, at most half full. A value has one
 	// encoding, and none is the start of another, so encoded bytes can be compared.
 	size := 1 << bits.Len(uint(2*lp.Len()/width))
@@ -189,9 +192,15 @@ func (e *Env) checkDistinct(lp listpack.View, width int) error {
 	clear(table)
 	e.members.positions = reusable(table)
 	for p := listpack.Pos(listpack.HeaderSize); p < lp.End(); {
-		_, next := lp.Read(p)
+		next := lp.After(p)
 		name := lp[p:next]
-		slot := int(e.Dicts.Hash(name)) & (size - 1)
+		var hash uint64
+		if size <= maxQuicklyHashed && len(name) >= 8 {
+			hash = (binary.LittleEndian.Uint64(name)*31 + binary.LittleEndian.Uint64(name[len(name)-8:])>>8) * 0x9e3779b97f4a7c15 >> 48
+		} else {
+			hash = e.Dicts.Hash(name)
+		}
+		slot := int(hash) & (size - 1)
 		for ; table[slot] != 0; slot = (slot + 1) & (size - 1) {
 			if bytes.HasPrefix(lp[table[slot]:], name) {
 				return ErrDuplicate
@@ -199,7 +208,7 @@ func (e *Env) checkDistinct(lp listpack.View, width int) error {
 		}
 		table[slot], p = p, next
 		for range width - 1 {
-			_, p = lp.Read(p)
+			p = lp.After(p)
 		}
 	}
 	return nil

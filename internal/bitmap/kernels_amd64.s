@@ -61,15 +61,39 @@ TEXT ·popcountAVX512(SB), NOSPLIT, $0-24
 	MOVQ   n+8(FP), CX
 	VPXORQ Z0, Z0, Z0
 
+	// Four quarters are read side by side: the processor fetches ahead in each,
+	// and so has more misses under way than one stream would give it.
+	MOVQ CX, DX
+	SHRQ $2, DX
+	ANDQ $-64, DX
+	JZ   block
+	LEAQ (DX)(DX*2), BX
+	LEAQ (SI)(DX*1), DI
+
+quarters:
+	VPOPCNTQ (SI), Z1
+	VPOPCNTQ (SI)(DX*1), Z2
+	VPOPCNTQ (SI)(DX*2), Z3
+	VPOPCNTQ (SI)(BX*1), Z4
+	VPADDQ   Z2, Z1, Z1
+	VPADDQ   Z4, Z3, Z3
+	VPADDQ   Z3, Z1, Z1
+	VPADDQ   Z1, Z0, Z0
+	ADDQ     $64, SI
+	CMPQ     SI, DI
+	JB       quarters
+
+	ADDQ  BX, SI
+	TESTQ $const_blockBytes, CX
+	JZ    sum
+
 block:
 	VPOPCNTQ 0(SI), Z1
 	VPOPCNTQ 64(SI), Z2
 	VPADDQ   Z2, Z1, Z1
 	VPADDQ   Z1, Z0, Z0
-	ADDQ     $const_blockBytes, SI
-	SUBQ     $const_blockBytes, CX
-	JNZ      block
 
+sum:
 	VEXTRACTI64X4 $1, Z0, Y1
 	VPADDQ        Y1, Y0, Y0
 	SUM_Y0

@@ -155,8 +155,15 @@ func AppendDecompressed(dst, src []byte, size int) ([]byte, error) {
 		switch {
 		case from < 0 || end > size:
 			return dst, ErrCorrupt
-		case length <= 16 && from+length <= written:
-			*(*[16]byte)(out[written:]) = [16]byte(out[from:])
+		case length <= maxLiterals && from+8 <= written:
+			// Words, in order, as a later one may read what an earlier one wrote.
+			to, back := (*[maxLiterals]byte)(out[written:]), (*[maxLiterals]byte)(out[from:])
+			binary.LittleEndian.PutUint64(to[0:], binary.LittleEndian.Uint64(back[0:]))
+			binary.LittleEndian.PutUint64(to[8:], binary.LittleEndian.Uint64(back[8:]))
+			if length > 16 {
+				binary.LittleEndian.PutUint64(to[16:], binary.LittleEndian.Uint64(back[16:]))
+				binary.LittleEndian.PutUint64(to[24:], binary.LittleEndian.Uint64(back[24:]))
+			}
 			written = end
 		default:
 			for written < end { // each pass doubles an overlapping source

@@ -70,7 +70,7 @@ func (c *connection) received(size int, p *parcel) {
 	switch {
 	case c.mustWait():
 		c.FlushSoon()
-	case len(n.toResume) > 0: // a client that was blocked need not wait for the round
+	case n.shouldEndRound():
 		c.FlushSoon()
 		n.finishRound()
 	default:

@@ -203,6 +203,14 @@ func (n *Network) Close() error {
 // FlushSoon has the replies that the barrier held looked at again.
 func (n *Network) FlushSoon() { n.endOfRound.Schedule() }
 
+// shouldEndRound reports whether other clients' output is better sent now than at
+// the round's end: a blocked client has its answer, or a subscriber's messages
+// already make a full packet and would otherwise leave the cache.
+func (n *Network) shouldEndRound() bool {
+	const fullPacket = 48 << 10
+	return len(n.toResume) > 0 || len(n.toFlush) > 0 && n.toFlush[0].client.Reply.Len() >= fullPacket
+}
+
 // finishRound goes on with the clients that were resumed, and sends the replies that had to wait.
 func (n *Network) finishRound() {
 	for i := 0; i < len(n.toResume); i++ {

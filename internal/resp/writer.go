@@ -29,7 +29,7 @@ type Writer struct {
 }
 
 // minBypass is the size from which a copy costs more than a system call.
-const minBypass = 48 << 10
+const minBypass = 192 << 10
 
 // Target receives replies as values, already shaped for the Writer's protocol.
 // It must copy the bytes that it keeps.
