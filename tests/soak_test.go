@@ -71,7 +71,7 @@ func TestSoak(t *testing.T) {
 			t.Log(field, c.Info(field))
 		}
 		c.Expect(`CONFIG SET maxmemory 0 save ""`, "+OK") // the data and the files stand still
-		time.Sleep(100 * time.Millisecond) // the brief deadlines pass
+		time.Sleep(100 * time.Millisecond)                // the brief deadlines pass
 		replica.CatchUp(c)
 		want := c.Do("DEBUG", "DIGEST").String()
 		replica.Expect("DEBUG DIGEST", want)
