@@ -60,6 +60,9 @@ func (s String) Int() (int64, bool) {
 	return number.ParseInt(s.text())
 }
 
+// SetInt changes a string whose encoding is int.
+func (s String) SetInt(n int64) { s.cell.SetU64(1, uint64(n)) }
+
 // Append adds b to a dynamic string.
 func (s String) Append(b []byte) {
 	d := s.dynamic()

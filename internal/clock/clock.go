@@ -1,7 +1,10 @@
 // Package clock tells the time cheaply enough to time every command.
 package clock
 
-import "time"
+import (
+	"math/bits"
+	"time"
+)
 
 // Clock holds the time of its last reading. It serves one goroutine.
 //
@@ -14,8 +17,8 @@ type Clock struct {
 	startCycles  uint64
 	syncedNanos  int64
 	syncedCycles uint64
-	unixOffset   int64   // from nanos to Unix time
-	cycleNanos   float64 // 0 until the rate is known
+	unixOffset   int64  // from nanos to Unix time
+	cycleNanos   uint64 // in units of 2^-32; 0 until the rate is known
 }
 
 const (
@@ -38,15 +41,16 @@ func (c *Clock) Sync() int64 {
 	c.nanos = max(c.nanos, c.syncedNanos)
 	c.unixOffset = now.UnixNano() - c.nanos
 	if c.syncedNanos > int64(minCalibration) && c.syncedCycles > c.startCycles {
-		c.cycleNanos = float64(c.syncedNanos) / float64(int64(c.syncedCycles-c.startCycles))
+		c.cycleNanos = uint64(float64(c.syncedNanos) / float64(c.syncedCycles-c.startCycles) * (1 << 32))
 	}
 	return c.nanos
 }
 
 // Tick brings the clock up to date, and returns [Clock.Nanos].
 func (c *Clock) Tick() int64 {
-	passed := int64(float64(int64(cycles()-c.syncedCycles)) * c.cycleNanos)
-	if uint64(passed-1) >= uint64(maxExtension) {
+	overflow, product := bits.Mul64(cycles()-c.syncedCycles, c.cycleNanos)
+	passed := int64(product >> 32)
+	if overflow != 0 || uint64(passed-1) >= uint64(maxExtension) {
 		return c.Sync()
 	}
 	c.nanos = max(c.nanos, c.syncedNanos+passed)

@@ -1,6 +1,10 @@
 package command
 
-import "slices"
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+)
 
 // index finds commands by name in any letter case, without copying the name.
 // It is an open-addressed table that is kept three quarters empty.
@@ -11,6 +15,7 @@ type index struct {
 
 type named struct {
 	name    string
+	word    uint64 // what [wordOf] gives for the name
 	command *Command
 }
 
@@ -21,12 +26,27 @@ func hashName[T string | []byte](name T) int {
 	return int((letters | 0x20202020 + uint32(n)<<5) * 0x9e3779b1 >> 16)
 }
 
+// wordOf packs a name of 3 to 8 bytes into a number that, with the length, tells it
+// from all others; and gives 0 for the rest. Most clients send upper case, which then
+// matches in one comparison.
+func wordOf(name []byte) uint64 {
+	switch n := len(name); {
+	case n == 3:
+		return uint64(binary.LittleEndian.Uint16(name)) | uint64(name[2])<<16
+	case 4 <= n && n <= 8:
+		return uint64(binary.LittleEndian.Uint32(name)) | uint64(binary.LittleEndian.Uint32(name[n-4:]))<<32
+	}
+	return 0
+}
+
 func (x *index) find(name []byte) *Command {
 	if len(name) == 0 || x.count == 0 {
 		return nil
 	}
+	word := wordOf(name)
 	for i := hashName(name); ; i++ {
-		if slot := &x.slots[i&(len(x.slots)-1)]; slot.command == nil || Is(name, slot.name) {
+		slot := &x.slots[i&(len(x.slots)-1)]
+		if word != 0 && word == slot.word && len(name) == len(slot.name) || slot.command == nil || Is(name, slot.name) {
 			return slot.command
 		}
 	}
@@ -40,7 +60,7 @@ func (x *index) add(name string, c *Command) {
 	for x.slots[i&(len(x.slots)-1)].command != nil {
 		i++
 	}
-	x.slots[i&(len(x.slots)-1)] = named{name, c}
+	x.slots[i&(len(x.slots)-1)] = named{name, wordOf([]byte(strings.ToUpper(name))), c}
 	x.count++
 }
 

@@ -12,6 +12,12 @@ func AppendHeader(dst []byte, kind byte, n int64) []byte {
 		return append(dst, kind, '0'+byte(n), '\r', '\n')
 	case uint64(n) < 100:
 		return append(dst, kind, '0'+byte(n)/10, '0'+byte(n)%10, '\r', '\n')
+	case uint64(n) < 10000:
+		high, low := byte(uint32(n)/100), byte(uint32(n)%100)
+		if high < 10 {
+			return append(dst, kind, '0'+high, '0'+low/10, '0'+low%10, '\r', '\n')
+		}
+		return append(dst, kind, '0'+high/10, '0'+high%10, '0'+low/10, '0'+low%10, '\r', '\n')
 	}
 	return append(number.AppendInt(append(dst, kind), n), '\r', '\n')
 }

@@ -3,6 +3,7 @@ package resp_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -59,5 +60,13 @@ func TestOutputPastTheLimitIsDropped(t *testing.T) {
 	w.End(open, 100000)
 	if !w.Overflowed() || w.Len() > w.Limit {
 		t.Errorf("overflowed: %v, with %d bytes kept", w.Overflowed(), w.Len())
+	}
+}
+
+func TestHeadersOfEveryWidth(t *testing.T) {
+	for n := int64(-20); n < 11000; n++ {
+		if got, want := string(resp.AppendHeader(nil, ':', n)), fmt.Sprintf(":%d\r\n", n); got != want {
+			t.Fatalf("got %q, want %q", got, want)
+		}
 	}
 }

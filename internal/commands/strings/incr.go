@@ -61,7 +61,12 @@ func addInteger(c *command.Call, step integer) error {
 	if !fits {
 		return errOverflow
 	}
-	c.DB.Update(key, e, object.IntCell(int64(sum)), deadlineOf(e))
+	if s, found, _ := e.AsString(); found && s.IsInt() {
+		c.DB.Writable(e)
+		s.SetInt(int64(sum))
+	} else {
+		c.DB.Update(key, e, object.IntCell(int64(sum)), deadlineOf(e))
+	}
 	c.DB.Changed(key, keyspace.StringEvent, "incrby")
 	return c.Reply.Int64(int64(sum))
 }
