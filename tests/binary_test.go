@@ -38,17 +38,20 @@ func TestHelpAndVersion(t *testing.T) {
 }
 
 func TestASeedMakesOrderRepeat(t *testing.T) {
-	order := func(settings ...string) []string {
+	order := func(pauseAt int, settings ...string) []string {
 		c := testkit.Start(t, settings...).Client()
 		for i := range 100 {
 			c.Do("SET", i, i)
+			if i == pauseAt {
+				c.Do("BLPOP", "pause", 0.12) // time for background work, in the middle of a rehash
+			}
 		}
 		return append(c.Do("KEYS", "*").Strings(), c.Do("RANDOMKEY").String())
 	}
-	if !slices.Equal(order("dict-seed", "7"), order("dict-seed", "7")) {
+	if !slices.Equal(order(66, "dict-seed", "7"), order(-1, "dict-seed", "7")) {
 		t.Error("one seed gave two orders")
 	}
-	if slices.Equal(order(), order()) {
+	if slices.Equal(order(-1), order(-1)) {
 		t.Error("without a seed the order should not be predictable")
 	}
 }

@@ -34,7 +34,12 @@ func (s *Server) wireKeyspace() {
 	})
 
 	activeExpiry, activeRehashing := true, true
-	s.settings.Bool("activerehashing", &activeRehashing)
+	rehashing := s.settings.Bool("activerehashing", &activeRehashing)
+	s.onConfigured = append(s.onConfigured, func() error {
+		// Rehashing on a timer would make the order of keys depend on when commands arrive.
+		activeRehashing = activeRehashing && (rehashing.WasSet() || !seeded.WasSet())
+		return nil
+	})
 	s.debug.Add(&command.Spec{
 		Name: "set-active-expire", Syntax: "enabled", Summary: "Turns the background deletion of expired keys on or off.",
 		Run: func(c *command.Call) error {
