@@ -109,8 +109,8 @@ func TestWritesAreRefusedWhenTheSystemHasNoMemory(t *testing.T) {
 }
 
 func TestSmallRequestsForMuchMemoryAreRefused(t *testing.T) {
-	c := startWithRoom(t, unix.RLIMIT_AS, 600<<20).Client()
-	c.Expect("SETBIT big 2400000000 1", "0") // 300 MB, never touched
+	c := startWithRoom(t, unix.RLIMIT_AS, 720<<20).Client() // with room for the threads that the runtime may start
+	c.Expect("SETBIT big 2400000000 1", "0")                // 300 MB, never touched
 	for _, command := range []string{
 		"SETRANGE new 500000000 x", "SETBIT new 4000000000 1", "BITFIELD new SET u8 4000000000 1",
 		"BITOP NOT new big", "COPY big new",
