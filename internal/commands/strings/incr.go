@@ -65,7 +65,7 @@ func addInteger(c *command.Call, step integer) error {
 		c.DB.Writable(e)
 		s.SetInt(int64(sum))
 	} else {
-		c.DB.Update(key, e, object.IntCell(int64(sum)), deadlineOf(e))
+		c.DB.Update(key, e, object.IntCell(int64(sum)), e.Deadline())
 	}
 	c.DB.Changed(key, keyspace.StringEvent, "incrby")
 	return c.Reply.Int64(int64(sum))
@@ -112,7 +112,7 @@ var incrbyfloat = counter("incrbyfloat", "key increment", "Adds to a floating-po
 			return errNotFinite
 		}
 		c.Scratch = number.AppendExtended(c.Scratch[:0], sum)
-		c.DB.Update(key, e, object.TextCell(len(key), c.Scratch), deadlineOf(e))
+		c.DB.Update(key, e, object.TextCell(len(key), c.Scratch), e.Deadline())
 		c.DB.Changed(key, keyspace.StringEvent, "incrbyfloat")
 		// Another machine might round the sum differently.
 		c.Rewrite("SET").Bytes(key, c.Scratch).String("KEEPTTL")

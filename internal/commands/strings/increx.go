@@ -121,7 +121,7 @@ func findCounter(c *command.Call, o *options, earlier error) (e keyspace.Entry, 
 
 // storeCounter writes the new value, which reads as text, and records it as a SET.
 func storeCounter(c *command.Call, o *options, e keyspace.Entry, value object.Cell, text []byte, at int64) {
-	key, oldDeadline, event := c.Args[1], deadlineOf(e), "incrby"
+	key, oldDeadline, event := c.Args[1], e.Deadline(), "incrby"
 	if o.has(optByFloat) {
 		event = "incrbyfloat"
 	}

@@ -101,7 +101,7 @@ func storeAll(c *command.Call, pairs [][]byte, at int64, keepDeadlines bool) {
 	for key, value := range prefetched(c, pairs) {
 		old := c.DB.FindToReplace(key)
 		if keepDeadlines {
-			at = deadlineOf(old)
+			at = old.Deadline()
 		}
 		c.DB.SetValue(key, old, object.StringCell(len(key), value), at)
 		if timed {

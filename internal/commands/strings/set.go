@@ -61,13 +61,6 @@ func recordUntil(c *command.Call, value []byte, at int64) {
 	c.Rewrite("SET").Bytes(c.Args[1], value).String("PXAT").Int(at)
 }
 
-func deadlineOf(e keyspace.Entry) int64 {
-	if !e.Exists() {
-		return keyspace.NoDeadline
-	}
-	return e.Deadline()
-}
-
 func setWithOptions(c *command.Call) error {
 	var o options
 	if err := o.parse(c, 3, optNX|optXX|optComparisons|optGet|optTimes|optKeepTTL, 0); err != nil {
@@ -105,7 +98,7 @@ func setWithOptions(c *command.Call) error {
 		return nil
 	}
 	if o.has(optKeepTTL) {
-		at = deadlineOf(old)
+		at = old.Deadline()
 	}
 	store(c, key, old, value, at)
 	if o.has(optGet) {
