@@ -17,7 +17,8 @@ type bench struct {
 	results []*result
 
 	started time.Time
-	total   int // rows
+	total   int    // rows
+	self    string // this program
 	dir     string
 	mutex   sync.Mutex // guards running, which a signal's clean-up reads
 	running []*server
@@ -33,7 +34,8 @@ type job struct {
 type result struct {
 	name     string // section/row
 	unit     unit
-	samples  []samples // for each target
+	labels   []string  // of the columns, which are usually the targets
+	samples  []samples // for each column
 	averaged bool      // counts toward its section's geometric mean
 	notes    []string
 }
@@ -45,8 +47,13 @@ type samples struct {
 	err      error
 }
 
+func (s *samples) add(value, cpuNanos float64) {
+	s.values, s.cpuNanos = append(s.values, value), append(s.cpuNanos, cpuNanos)
+}
+
 func (b *bench) plan() []job {
-	jobs := slices.Concat(b.throughputJobs(), b.persistenceJobs(), b.memoryJobs(), b.latencyJobs(), b.stallJobs(), b.redisBenchmarkJobs())
+	jobs := slices.Concat(b.throughputJobs(), b.persistenceJobs(), b.memoryJobs(), b.latencyJobs(), b.stallJobs(),
+		b.redisBenchmarkJobs(), b.growthJobs(), b.threadJobs())
 	return slices.DeleteFunc(jobs, func(j job) bool { return !slices.ContainsFunc(j.rows, b.rows.MatchString) })
 }
 
@@ -60,18 +67,22 @@ func (b *bench) runJobs(jobs []job) {
 	}
 }
 
-func (b *bench) newResult(name string, u unit) *result {
-	return &result{name: name, unit: u, samples: make([]samples, len(b.targets))}
+func newResult(name string, u unit, targets []target) *result {
+	r := &result{name: name, unit: u, samples: make([]samples, len(targets))}
+	for _, t := range targets {
+		r.labels = append(r.labels, t.label)
+	}
+	return r
 }
 
 // finish adds a row to the report, and shows it as progress.
 func (b *bench) finish(r *result) {
 	b.results = append(b.results, r)
 	var cells []string
-	for i, t := range b.targets {
-		cells = append(cells, t.label+" "+r.cell(i))
+	for i, label := range r.labels {
+		cells = append(cells, label+" "+r.cell(i))
 		if err := r.samples[i].err; err != nil {
-			r.notes = append(r.notes, fmt.Sprintf("%s: %.200s", t.label, strings.Join(strings.Fields(err.Error()), " ")))
+			r.notes = append(r.notes, fmt.Sprintf("%s: %.200s", label, strings.Join(strings.Fields(err.Error()), " ")))
 		}
 	}
 	fmt.Fprintf(os.Stderr, "[%d/%d %v] %s: %s  %s  %s\n", len(b.results), b.total, time.Since(b.started).Round(time.Second),
@@ -95,52 +106,6 @@ func (b *bench) interleave(servers []*server, rounds int, rows []*result, measur
 			r.samples[i].err = errs[i]
 		}
 	}
-}
-
-// A figure names one of the values that an experiment yields.
-type figure struct {
-	name string
-	unit unit
-}
-
-// An experiment yields its figures from one fresh server.
-type experiment struct {
-	figures  []figure
-	settings []string
-	averaged bool
-	prepare  func(s *server) error // optional, and not measured
-	repeats  bool                  // measure leaves the server fit for another round
-	measure  func(s *server) ([]float64, error)
-}
-
-func (b *bench) experimentJob(e experiment) job {
-	var names []string
-	for _, f := range e.figures {
-		names = append(names, f.name)
-	}
-	return job{rows: names, run: func() {
-		var rows []*result
-		for _, f := range e.figures {
-			rows = append(rows, b.newResult(f.name, f.unit))
-		}
-		servers := b.startAll(b.targets, e.settings, e.prepare)
-		defer b.stopAll(servers)
-		rounds := 1
-		if e.repeats {
-			rounds = b.rounds
-		}
-		b.interleave(servers, rounds, rows, func(i int, s *server) error {
-			values, err := e.measure(s)
-			for figure, value := range values {
-				rows[figure].samples[i].values = append(rows[figure].samples[i].values, value)
-			}
-			return err
-		})
-		for _, r := range rows {
-			r.averaged = e.averaged
-			b.finish(r)
-		}
-	}}
 }
 
 // scaled applies -scale to the size of a dataset.

@@ -30,6 +30,9 @@ func chart(targets []target, all []section) string {
 	label(10, y, `font-size="15" font-weight="bold"`,
 		fmt.Sprintf("%s against the best of %s on each row (further right is better)", targets[0].label, strings.Join(peers, " and ")))
 	for _, s := range all {
+		if s.name == growthSection {
+			continue // Its ratios do not compare servers.
+		}
 		y += 2 * lineHeight
 		label(10, y, `font-size="13" font-weight="bold"`, strings.TrimSuffix(s.name+": "+s.summary(), ": "))
 		y += lineHeight

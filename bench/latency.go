@@ -9,14 +9,15 @@ import (
 
 func (b *bench) latencyJobs() []job {
 	return []job{
-		b.roundTrips("GET from one client", 1, get, nil),
-		b.roundTrips("SET from 50 clients, AOF off", 50, set, nil),
-		b.roundTrips("SET from 50 clients, AOF on", 50, set, withAOF()),
-		b.cpuShare("CPU when idle", func(_ *server, length time.Duration) error {
+		b.roundTrips("GET from one client", 1, get, plain()),
+		b.roundTrips("SET from 50 clients", 50, set, []variant{
+			{", AOF off", asIs, asIs}, {", AOF on", logging, logging}, {", AOF on against the peers' off", logging, asIs},
+		}),
+		b.cpuShare("CPU when idle", plain(), func(_ *server, length time.Duration) error {
 			time.Sleep(length)
 			return nil
 		}),
-		b.cpuShare("CPU at 1,000 requests a second", func(s *server, length time.Duration) error {
+		b.cpuShare("CPU at 1,000 requests a second", pollingOnAndOff(), func(s *server, length time.Duration) error {
 			ticker := time.NewTicker(time.Millisecond)
 			defer ticker.Stop()
 			for range length / time.Millisecond {
@@ -31,14 +32,14 @@ func (b *bench) latencyJobs() []job {
 }
 
 // roundTrips measures clients that send one request at a time, and sleep until it is answered.
-func (b *bench) roundTrips(name string, clients int, add func(*op), settings []string) job {
+func (b *bench) roundTrips(name string, clients int, add func(*op), variants []variant) job {
 	s := b.resize(shape{keys: 1e5, bytes: 16})
 	name = "latency/" + name + ": "
 	return b.experimentJob(experiment{
 		figures: []figure{
 			{name + "median", microseconds}, {name + "p99", microseconds}, {name + "p99.9", microseconds}, {name + "rate", perSecond},
 		},
-		settings: settings,
+		variants: variants,
 		prepare:  filler(s, fillStrings),
 		repeats:  true,
 		measure: func(server *server) ([]float64, error) {
@@ -64,10 +65,11 @@ func (b *bench) roundTrips(name string, clients int, add func(*op), settings []s
 }
 
 // cpuShare measures how much of a core the server uses while activity lasts.
-func (b *bench) cpuShare(name string, activity func(s *server, length time.Duration) error) job {
+func (b *bench) cpuShare(name string, variants []variant, activity func(s *server, length time.Duration) error) job {
 	return b.experimentJob(experiment{
-		figures: []figure{{"latency/" + name, percent}},
-		repeats: true,
+		figures:  []figure{{"latency/" + name, percent}},
+		variants: variants,
+		repeats:  true,
 		prepare: func(*server) error {
 			time.Sleep(3 * time.Second) // for the work of starting to end
 			return nil

@@ -7,8 +7,8 @@ import (
 	"goredis/bench/load"
 )
 
-// settleTime lets a server finish rehashing and release its buffers.
-const settleTime = 2500 * time.Millisecond
+// settle lets a server finish rehashing and release its buffers.
+func (b *bench) settle() { time.Sleep(time.Duration(float64(2500*time.Millisecond) * min(b.scale, 1))) }
 
 func (b *bench) memoryJobs() []job {
 	n := b.scaled(1e6)
@@ -19,11 +19,10 @@ func (b *bench) memoryJobs() []job {
 			figures:  []figure{{"memory/" + name, bytesEach}},
 			averaged: true,
 			measure: func(server *server) ([]float64, error) {
-				settle := time.Duration(float64(settleTime) * min(b.scale, 1))
-				time.Sleep(settle) // or what the start left behind would be taken off the figure
+				b.settle() // or what the start left behind would be taken off the figure
 				before := server.residentBytes()
 				err := filler(s, fill)(server)
-				time.Sleep(settle)
+				b.settle()
 				return []float64{(server.residentBytes() - before) / float64(n)}, err
 			},
 		})

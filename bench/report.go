@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"os/exec"
 	"runtime"
 	"slices"
 	"strconv"
@@ -19,6 +18,7 @@ const (
 	perSecond    unit = "/s"
 	bytesEach    unit = " B"
 	megabytes    unit = " MB"
+	nanoseconds  unit = " ns"
 	microseconds unit = " µs"
 	milliseconds unit = " ms"
 	percent      unit = "%"
@@ -30,6 +30,10 @@ func (u unit) format(value float64) string {
 		return threeDigits(value/1e6) + "M/s"
 	case u == perSecond && value >= 1e3:
 		return threeDigits(value/1e3) + "k/s"
+	case u == nanoseconds && value >= 1e6:
+		return milliseconds.format(value / 1e6)
+	case u == nanoseconds && value >= 1e4:
+		return microseconds.format(value / 1e3)
 	}
 	return threeDigits(value) + string(u)
 }
@@ -155,17 +159,18 @@ func (b *bench) markdown() string {
 		"Brackets give the server's CPU time for an operation. A ratio compares %s with the best of the others; above 1 is better.\n"+
 		"The geometric means leave out the Lua rows and the totals in megabytes.\n\n",
 		procField("/proc/cpuinfo", "model name"), runtime.GOARCH, b.serverCPU, b.loadCPU, b.rounds, b.length, b.clients, b.targets[0].label)
-	var labels []string
 	for _, t := range b.targets {
-		version, _ := exec.Command(t.command[0], "--version").Output() // A program without the flag is listed by its label alone.
-		fmt.Fprintf(&text, "- %s: %s\n", t.label, strings.TrimSpace(string(version)))
-		labels = append(labels, t.label)
+		fmt.Fprintf(&text, "- %s: %s\n", t.label, t.version)
 	}
 	for _, s := range sections(b.results) {
 		fmt.Fprintf(&text, "\n## %s\n\n", s.name)
 		if summary := s.summary(); summary != "" {
 			text.WriteString(summary + ".\n\n")
 		}
+		if s.name == growthSection {
+			fmt.Fprintf(&text, "%s alone, in CPU time. The ratio is how much a cost grows with n; the note is its documented complexity.\n\n", b.targets[0].label)
+		}
+		labels := s.results[0].labels
 		text.WriteString(tableRow(slices.Concat([]string{"Row"}, labels, []string{"Ratio", "Notes"})))
 		text.WriteString("|---|" + strings.Repeat("--:|", len(labels)+1) + "---|\n")
 		for _, r := range s.results {

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -29,6 +30,30 @@ func TestRatiosAreAgainstTheBetterPeer(t *testing.T) {
 	svg := chart([]target{{label: "x"}, {label: "y"}, {label: "z"}}, all)
 	if err := xml.Unmarshal([]byte(svg), new(struct{})); err != nil || !strings.Contains(svg, "0.50x") {
 		t.Errorf("the chart is malformed or lacks the loss: %v\n%s", err, svg)
+	}
+}
+
+func TestVariantsShareTheirServers(t *testing.T) {
+	ours, peer := target{version: "goredis 1"}, target{version: "Redis 8"}
+	variants := append(pollingOnAndOff(), variant{"", logging, logging}, variant{"", logging, asIs})
+	all, columns := lineUp([]target{ours, peer, peer}, variants)
+	if got, want := fmt.Sprint(columns), "[[0 1 2] [3 1 2] [4 5 6] [4 1 2]]"; got != want {
+		t.Errorf("got the columns %s, want %s", got, want)
+	}
+	if got := fmt.Sprint(all[0].settings, all[3].settings); got != "[] [busy-poll-us 0]" {
+		t.Errorf("polling on and off have the settings %s", got)
+	}
+	if all, _ = lineUp([]target{peer, ours}, pollingOnAndOff()); len(all) != 2 {
+		t.Errorf("a first server that never polls needs no variant, but there are %d servers", len(all))
+	}
+}
+
+func TestAFloorIsNoPeer(t *testing.T) {
+	r := resultOf("a/rate", perSecond, []float64{90}, []float64{45}, []float64{100})
+	r.labels = []string{"ours", "peer", "floor"}
+	r.noteFloor()
+	if got, want := fmt.Sprint(r.ratio(), r.labels, r.notes), "2 [ours peer] [floor 100/s, 90% reached]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

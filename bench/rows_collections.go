@@ -9,9 +9,7 @@ import (
 func collectionSuites() []suite {
 	return []suite{
 		{family: "list", shapes: []shape{{keys: 2000, items: 600, bytes: 10}, {keys: 20, items: 1e5, bytes: 32}}, fill: fillLists, rows: []row{
-			{name: "LINDEX", work: fixedWork(20), add: func(o *op) {
-				o.Add(load.Bulk(o.bytes), "LINDEX", o.anyKey(), strconv.Itoa(o.anyItem()))
-			}},
+			{name: "LINDEX", work: fixedWork(20), add: listIndex},
 			listRange(100),
 			listRange(600),
 			{name: "push and pop", add: pushAndPop},
@@ -21,9 +19,9 @@ func collectionSuites() []suite {
 			{name: "BRPOP workers", add: handOver, work: fixedWork(1024)},
 		}},
 		{family: "hash", shapes: []shape{{keys: 1e5, items: 12, bytes: 10}, {keys: 1000, items: 1000, bytes: 20}}, fill: fillHashes, rows: []row{
-			{name: "HGET", add: func(o *op) { o.Add(load.Bulk(1), "HGET", o.anyKey(), o.anyMember()) }},
+			{name: "HGET", add: getField},
 			{name: "HGETALL", work: itemsWork, add: func(o *op) { o.Add(load.Array(2*o.items), "HGETALL", o.anyKey()) }},
-			{name: "HSET", add: func(o *op) { o.Add(load.Integer(0), "HSET", o.anyKey(), o.member(o.anyItem()|1), o.anyValue()) }},
+			{name: "HSET", add: setField},
 			{name: "HINCRBY", add: func(o *op) { o.Add(load.Integer(1), "HINCRBY", o.anyKey(), o.member(o.anyItem()&^1), "1") }},
 		}},
 		{
@@ -32,15 +30,15 @@ func collectionSuites() []suite {
 			rows: []row{
 				{name: "SISMEMBER", add: isMember},
 				{name: "SADD and SREM", add: addAndRemove},
-				{name: "SMEMBERS", work: itemsWork, add: func(o *op) { o.Add(load.Array(o.items), "SMEMBERS", o.anyKey()) }},
+				{name: "SMEMBERS", work: itemsWork, add: allMembers},
 				setAlgebra("SINTER"),
 				setAlgebra("SUNION"),
 				setAlgebra("SDIFF"),
 			},
 		},
 		{family: "sorted set", shapes: []shape{{keys: 1e4, items: 100}, {keys: 2, items: 3e5}}, fill: fillSortedSets, rows: []row{
-			{name: "ZSCORE", add: func(o *op) { o.Add(load.Bulk(1), "ZSCORE", o.anyKey(), o.anyMember()) }},
-			{name: "ZRANK", add: func(o *op) { o.Add(load.Integer(0), "ZRANK", o.anyKey(), o.anyMember()) }},
+			{name: "ZSCORE", add: memberScore},
+			{name: "ZRANK", add: memberRank},
 			{name: "range of 20 by score", work: fixedWork(40), add: rangeByScore},
 			{name: "top 10", work: fixedWork(20), add: func(o *op) {
 				o.Add(load.Array(2*min(o.items, 10)), "ZREVRANGE", o.anyKey(), "0", "9", "WITHSCORES")
@@ -152,3 +150,19 @@ func addAndRemoveScored(o *op) {
 	o.Add(load.Integer(1), "ZADD", key, strconv.Itoa(o.random.IntN(scoreLimit)), o.newMember())
 	o.Add(load.Integer(1), "ZREM", key, o.newMember())
 }
+
+func listIndex(o *op) {
+	o.Add(load.Bulk(o.bytes), "LINDEX", o.anyKey(), strconv.Itoa(o.anyItem()))
+}
+
+func getField(o *op) { o.Add(load.Bulk(1), "HGET", o.anyKey(), o.anyMember()) }
+
+func setField(o *op) {
+	o.Add(load.Integer(0), "HSET", o.anyKey(), o.member(o.anyItem()|1), o.anyValue())
+}
+
+func allMembers(o *op) { o.Add(load.Array(o.items), "SMEMBERS", o.anyKey()) }
+
+func memberScore(o *op) { o.Add(load.Bulk(1), "ZSCORE", o.anyKey(), o.anyMember()) }
+
+func memberRank(o *op) { o.Add(load.Integer(0), "ZRANK", o.anyKey(), o.anyMember()) }

@@ -51,8 +51,9 @@ func serviceSuites() []suite {
 func publish(subscribers int) row {
 	return row{
 		name: "PUBLISH to " + strconv.Itoa(subscribers), subscribers: subscribers,
-		work: func(s shape) int { return subscribers * (4 + valueWork(s)) },
-		add:  func(o *op) { o.Add(load.Integer(subscribers), "PUBLISH", channel, o.anyValue()) },
+		work:  func(s shape) int { return subscribers * (4 + valueWork(s)) },
+		floor: func(s shape) floorWork { return floorWork{replyInteger: subscribers, messageBytes: s.bytes} },
+		add:   func(o *op) { o.Add(load.Integer(subscribers), "PUBLISH", channel, o.anyValue()) },
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 
 	"goredis/bench/load"
 )
@@ -28,11 +29,13 @@ func specialSuites() []suite {
 			{name: "BITFIELD", add: func(o *op) {
 				o.Add(load.Array(1), "BITFIELD", o.anyKey(), "INCRBY", "u8", "#"+strconv.Itoa(o.random.IntN(o.bytes)), "1")
 			}},
-			{name: "BITCOUNT", work: bitmapWork, add: func(o *op) { o.Add(load.Integer(o.bytes), "BITCOUNT", o.anyKey()) }},
-			{name: "BITOP AND", work: bitmapWork, add: func(o *op) {
+			{name: "BITCOUNT", work: bitmapWork, floor: streams(1), add: func(o *op) { o.Add(load.Integer(o.bytes), "BITCOUNT", o.anyKey()) }},
+			{name: "BITOP AND", work: bitmapWork, floor: streams(2), add: func(o *op) {
 				o.Add(load.Integer(o.bytes), "BITOP", "AND", o.own("and:"), o.anyKey(), o.anyKey())
 			}},
-			{name: "BITPOS", work: bitmapWork, add: func(o *op) { o.Add(load.Integer(8*o.bytes-1), "BITPOS", "last:"+o.anyKey(), "1") }},
+			{name: "BITPOS", work: bitmapWork, floor: streams(1), add: func(o *op) {
+				o.Add(load.Integer(8*o.bytes-1), "BITPOS", "last:"+o.anyKey(), "1")
+			}},
 		}},
 		{family: "hll", shapes: []shape{{keys: 2000, items: 200}}, fill: fillCounts, rows: append([]row{{name: "PFADD sparse", add: addSparse}}, merges...)},
 		{family: "hll", shapes: []shape{{keys: 400, items: 3000}}, fill: fillCounts, rows: append([]row{{name: "PFADD dense", add: func(o *op) {
@@ -44,9 +47,7 @@ func specialSuites() []suite {
 			{name: "GEOADD and ZREM", add: addAndRemovePlace},
 		}},
 		{family: "stream", shapes: []shape{{keys: 2000, items: 100, bytes: 10}, {keys: 2, items: 1e5, bytes: 64}}, fill: fillStreams, rows: []row{
-			{name: "XRANGE 30", work: fixedWork(200), add: func(o *op) {
-				o.Add(load.Array(min(30, o.items)), "XRANGE", o.anyKey(), entryID(o.random.IntN(max(o.items-30, 1))), "+", "COUNT", "30")
-			}},
+			{name: "XRANGE 30", work: fixedWork(200), add: streamRange},
 			{name: "XCLAIM and XACK", add: claimAndAcknowledge},
 			{name: "XADD and XREADGROUP", add: func(o *op) {
 				key := o.anyKey()
@@ -58,13 +59,22 @@ func specialSuites() []suite {
 	}
 }
 
-// fillBitmaps makes random bitmaps, and as many with only their last bit set.
+// streams is the floor of a row that reads whole values, and so is bound by the memory's bandwidth if they are long.
+func streams(reads int) func(shape) floorWork {
+	return func(s shape) floorWork {
+		return floorWork{replyInteger: 8 * s.bytes, reads: reads, values: s.keys, valueBytes: s.bytes}
+	}
+}
+
+// fillBitmaps makes random bitmaps, and as many with only their last bit set. The zeros
+// are sent, as SETBIT could leave them as untouched memory, which is one page to read.
 func fillBitmaps(s shape, send load.Send) {
 	random, bits := rand.NewChaCha8([32]byte{}), make([]byte, s.bytes)
+	last := strings.Repeat("\x00", s.bytes-1) + "\x01"
 	for k := range s.keys {
 		_, _ = random.Read(bits) // It cannot fail.
 		send("SET", s.key(k), string(bits))
-		send("SETBIT", "last:"+s.key(k), strconv.Itoa(8*s.bytes-1), "1")
+		send("SET", "last:"+s.key(k), last)
 	}
 }
 
@@ -129,4 +139,8 @@ func claimAndAcknowledge(o *op) {
 	id := entryID((o.random.IntN(max(o.items/o.clients, 1))*o.clients + o.client) % o.items)
 	o.Add(load.Array(1), "XCLAIM", key, group, o.own("worker:"), "0", id, "FORCE", "JUSTID")
 	o.Add(load.Integer(1), "XACK", key, group, id)
+}
+
+func streamRange(o *op) {
+	o.Add(load.Array(min(30, o.items)), "XRANGE", o.anyKey(), entryID(o.random.IntN(max(o.items-30, 1))), "+", "COUNT", "30")
 }

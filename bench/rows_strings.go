@@ -19,8 +19,8 @@ func set(o *op) { o.Add(load.Status(), "SET", o.anyKey(), o.anyValue()) }
 func stringSuites() []suite {
 	shapes := []shape{{keys: 1e6, bytes: 16}, {keys: 3e5, bytes: 256}}
 	getAndSet := []row{
-		{name: "GET", add: get, work: valueWork, floor: func(s shape) int { return s.bytes }},
-		{name: "SET", add: set, work: valueWork, floor: fixedWork(0)},
+		{name: "GET", add: get, work: valueWork, floor: func(s shape) floorWork { return floorWork{replyBytes: s.bytes} }},
+		{name: "SET", add: set, work: valueWork, floor: func(shape) floorWork { return floorWork{} }},
 	}
 	return []suite{
 		{family: "string", shapes: shapes, fill: fillStrings, rows: append(getAndSet,
@@ -28,7 +28,7 @@ func stringSuites() []suite {
 			row{name: "lock and unlock", add: lockAndUnlock},
 			row{name: "SCAN 80", add: scan, work: fixedWork(400)},
 			row{name: "MULTI of two", add: multi},
-			row{name: "EXPIRE", add: func(o *op) { o.Add(load.Integer(1), "EXPIRE", o.anyKey(), o.anyTTL()) }},
+			row{name: "EXPIRE", add: expire},
 			row{name: "SET EX", add: func(o *op) { o.Add(load.Status(), "SET", o.anyKey(), o.anyValue(), "EX", o.anyTTL()) }},
 		)},
 		{family: "string", shapes: []shape{{keys: 3e4, bytes: 4096}, {keys: 2000, bytes: 65536}}, fill: fillStrings, rows: getAndSet},
@@ -79,3 +79,5 @@ func multi(o *op) {
 	o.Add(load.Status(), "SET", o.anyKey(), o.anyValue())
 	o.Add(load.Array(2), "EXEC")
 }
+
+func expire(o *op) { o.Add(load.Integer(1), "EXPIRE", o.anyKey(), o.anyTTL()) }

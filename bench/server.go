@@ -22,9 +22,18 @@ import (
 
 // A target is a server program to measure.
 type target struct {
-	label   string
-	command []string
+	label    string
+	command  []string
+	version  string   // what --version prints
+	settings []string // names and values, which override the row's
 }
+
+func (t target) with(settings ...string) target {
+	t.settings = slices.Concat(t.settings, settings)
+	return t
+}
+
+func (t target) isGoredis() bool { return strings.HasPrefix(t.version, "goredis ") }
 
 // setUp builds or installs the targets, and then confines this process to the load's cores.
 func (b *bench) setUp() error {
@@ -39,6 +48,9 @@ func (b *bench) setUp() error {
 		return fmt.Errorf("pinning to core %s needs Linux and taskset: %w %s", b.loadCPU, err, out)
 	}
 	var err error
+	if b.self, err = os.Executable(); err != nil {
+		return err
+	}
 	b.dir, err = os.MkdirTemp("", "goredis-bench")
 	return err
 }
@@ -62,7 +74,11 @@ func resolveTarget(spec string) (target, error) {
 			command[0], err = filepath.Abs(command[0])
 		}
 	}
-	return target{label, command}, err
+	if err != nil {
+		return target{}, err
+	}
+	version, _ := exec.Command(command[0], "--version").Output() // A program without the flag is listed by its label alone.
+	return target{label: label, command: command, version: strings.TrimSpace(string(version))}, nil
 }
 
 // A server is a running target. It is paused except inside awake, so that its
@@ -77,9 +93,9 @@ type server struct {
 
 // startAll starts each target with the settings, as names and values, and prepares it.
 func (b *bench) startAll(targets []target, settings []string, prepare func(*server) error) []*server {
-	flags := process.Flags(append([]string{"save", "", "appendonly", "no"}, settings...)...)
 	var servers []*server
 	for _, t := range targets {
+		flags := process.Flags(slices.Concat([]string{"save", "", "appendonly", "no"}, settings, t.settings)...)
 		s := &server{command: slices.Concat([]string{"taskset", "-c", b.serverCPU}, t.command, flags)}
 		b.mutex.Lock()
 		if s.dir, s.err = os.MkdirTemp(b.dir, ""); s.err == nil {

@@ -30,7 +30,7 @@ type row struct {
 	// work is roughly how many elements an operation handles, a byte being a
 	// fiftieth of one. Rows with more of it are pipelined less deeply.
 	work        func(shape) int
-	floor       func(shape) int // the length of the floor's constant reply, if the row has a floor
+	floor       func(shape) floorWork // optional
 	subscribers int
 	replica     bool
 }
@@ -90,15 +90,14 @@ func (b *bench) suiteJob(su suite, s shape) job {
 		servers := b.startAll(b.targets, su.settings, prepare)
 		defer b.stopAll(servers)
 		for i, r := range rows {
-			result := b.newResult(names[i], perSecond)
+			result := b.measureRow(names[i], r, s, servers)
 			result.averaged = su.family != luaFamily
-			b.measureRow(result, r, s, servers)
 			b.finish(result)
 		}
 	}}
 }
 
-func (b *bench) measureRow(out *result, r row, s shape, servers []*server) {
+func (b *bench) measureRow(name string, r row, s shape, servers []*server) *result {
 	work := 1
 	if r.work != nil {
 		work = max(r.work(s), 1)
@@ -110,43 +109,50 @@ func (b *bench) measureRow(out *result, r row, s shape, servers []*server) {
 	script := s.script(b.clients+b.clients%2, depth, limit, r.add) // Some rows pair the clients up.
 	runtime.GC()
 
+	targets := b.targets
+	if r.floor != nil {
+		floor := []target{b.floorTarget(r.floor(s))}
+		floorServer := b.startAll(floor, nil, nil)
+		defer b.stopAll(floorServer)
+		targets, servers = slices.Concat(targets, floor), slices.Concat(servers, floorServer)
+	}
+	out := newResult(name, perSecond, targets)
 	trials := make([]trial, len(servers))
+	trials[0].countsAllocations = true
 	b.interleave(servers, b.rounds, []*result{out}, func(i int, server *server) error {
 		return trials[i].round(server, script, r, b.length, &out.samples[i])
 	})
 	for i := range trials {
 		trials[i].close()
 		if t := trials[i]; t.idle < t.elapsed/20 && t.cpuNanos < 0.9*float64(t.elapsed) {
-			out.notes = append(out.notes, "the load did not saturate "+b.targets[i].label)
+			out.notes = append(out.notes, "the load did not saturate "+targets[i].label)
 		}
 	}
 	if each := trials[0].allocations / float64(trials[0].operations); each >= 0.01 {
 		out.notes = append(out.notes, fmt.Sprintf("%.2f Go allocations", each))
 	}
 	if r.floor != nil {
-		out.notes = append(out.notes, "floor "+b.measureFloor(script, r.floor(s)))
+		out.noteFloor()
 	}
+	return out
 }
 
-func (b *bench) measureFloor(script load.Script, replyBytes int) string {
-	floor, err := floorTarget(replyBytes)
-	if err != nil {
-		return err.Error()
+// noteFloor turns the last column, the floor's, into a note that says how near the first came to it.
+func (r *result) noteFloor() {
+	last := len(r.samples) - 1
+	note := "floor " + r.cell(last)
+	if err := r.samples[last].err; err != nil {
+		note += fmt.Sprintf(": %.200q", err)
+	} else if r.samples[0].err == nil {
+		note += fmt.Sprintf(", %.0f%% reached", 100*median(r.samples[0].values)/median(r.samples[last].values))
 	}
-	servers := b.startAll([]target{floor}, nil, nil)
-	defer b.stopAll(servers)
-	var t trial
-	defer t.close()
-	r := &result{unit: perSecond, samples: make([]samples, 1)}
-	b.interleave(servers, b.rounds, []*result{r}, func(_ int, s *server) error {
-		return t.round(s, script, row{}, b.length, &r.samples[0])
-	})
-	return r.cell(0)
+	r.labels, r.samples, r.notes = r.labels[:last], r.samples[:last], append(r.notes, note)
 }
 
 // A trial is one server's rounds of a row.
 type trial struct {
 	generator             *load.Generator
+	countsAllocations     bool
 	operations            int
 	elapsed, idle         time.Duration
 	cpuNanos, allocations float64
@@ -163,20 +169,26 @@ func (t *trial) round(s *server, script load.Script, r row, length time.Duration
 		return err
 	}
 	// INFO itself allocates, so two readings in a row say how much to take off.
-	earlier, allocations, cpu := s.info("go_allocations"), s.info("go_allocations"), s.cpuNanos()
+	earlier, allocations, cpu := t.allocated(s), t.allocated(s), s.cpuNanos()
 	run, err := t.generator.Run(length)
 	if err != nil {
 		return err
 	}
 	cpu = s.cpuNanos() - cpu
-	t.allocations += s.info("go_allocations") - allocations - (allocations - earlier)
+	t.allocations += t.allocated(s) - allocations - (allocations - earlier)
 	t.operations, t.elapsed, t.idle, t.cpuNanos = t.operations+run.Operations, t.elapsed+run.Elapsed, t.idle+run.Idle, t.cpuNanos+cpu
-	into.values = append(into.values, float64(run.Operations)/run.Elapsed.Seconds())
-	into.cpuNanos = append(into.cpuNanos, cpu/float64(run.Operations))
+	into.add(float64(run.Operations)/run.Elapsed.Seconds(), cpu/float64(run.Operations))
 	if r.replica && !hasReplica(s) {
 		return errors.New("the replica was dropped")
 	}
 	return nil
+}
+
+func (t *trial) allocated(s *server) float64 {
+	if !t.countsAllocations {
+		return 0 // and a floor would take INFO for one of its row's requests
+	}
+	return s.info("go_allocations")
 }
 
 func (t *trial) connect(s *server, script load.Script, r row) error {

@@ -140,6 +140,9 @@ func (n *Network) shareLimits() error {
 // Start begins to accept connections on the sockets of [Network.Listen]. The
 // command goroutine's loop must be running.
 func (n *Network) Start() error {
+	if n.Options.IOThreads > 1 {
+		n.loop.Post(labelCommandGoroutine)
+	}
 	for n.Options.IOThreads > 1 && len(n.ioLoops) < n.Options.IOThreads {
 		loop := ae.New()
 		n.ioLoops = append(n.ioLoops, loop)
