@@ -12,6 +12,10 @@
 // The manifest is only ever replaced whole, so at each moment it names a
 // complete history.
 //
+// A failed sync leaves a hole on the disk that no later sync fills. The log then
+// gives up its files and mends them, so that they still load until a rewrite
+// has replaced them.
+//
 // [Folder] changes the set of files, [Log] appends to the last of them, and
 // [Reader] reads commands back.
 package aof

@@ -84,20 +84,6 @@ func (f *Folder) Equal(other *Folder) bool {
 	return bytes.Equal(f.manifest.encode(), other.manifest.encode())
 }
 
-// sync makes all that has been written to the increments survive a loss of power.
-func (f *Folder) sync() error {
-	for _, p := range f.manifest.ofKind(kindIncrement) {
-		file, err := f.files.Open(f.path(p.name), os.O_WRONLY)
-		if err == nil {
-			err = disk.Seal(file)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // Notes returns what the manifest records about snapshot files.
 func (f *Folder) Notes() []Note { return slices.Clone(f.manifest.notes) }
 
@@ -147,17 +133,25 @@ func (f *Folder) HasStrays() bool {
 	})
 }
 
-// Resume opens the last increment for appending, adding one if there is none.
-func (f *Folder) Resume() (disk.File, error) {
-	increments := f.manifest.ofKind(kindIncrement)
-	if len(increments) == 0 {
-		return f.addIncrement()
-	}
+// Resume opens the last increment for [Log.Switch], adding one if there is none.
+func (f *Folder) Resume() (file disk.File, size int64, err error) {
+	var path string
 	// A process that was killed may have left any of this unsynced.
-	if err := errors.Join(f.sync(), f.files.SyncDir(f.dir)); err != nil {
-		return nil, err
+	for _, p := range f.manifest.ofKind(kindIncrement) {
+		path = f.path(p.name)
+		if size, err = disk.Size(f.files, path); err == nil {
+			err = Settle(f.files, path, size)
+		}
+		if err != nil {
+			return nil, 0, err
+		}
 	}
-	return f.files.Open(f.path(increments[len(increments)-1].name), os.O_WRONLY|os.O_APPEND)
+	if path == "" {
+		file, err = f.addIncrement()
+	} else if err = f.files.SyncDir(f.dir); err == nil {
+		file, err = f.files.Open(path, os.O_RDWR)
+	}
+	return file, size, err
 }
 
 // addIncrement creates an empty increment and lists it last.
@@ -208,13 +202,4 @@ func (f *Folder) DeleteHistory() error {
 	m := f.manifest.clone()
 	m.parts = slices.DeleteFunc(m.parts, func(p part) bool { return p.kind == kindHistory })
 	return f.publish(m)
-}
-
-// Truncate cuts the file at path to size, durably.
-func Truncate(files disk.FS, path string, size int64) error {
-	file, err := files.Open(path, os.O_WRONLY)
-	if err != nil {
-		return err
-	}
-	return errors.Join(file.Truncate(size), disk.Seal(file))
 }

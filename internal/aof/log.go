@@ -2,7 +2,6 @@ package aof
 
 import (
 	"cmp"
-	"errors"
 	"time"
 
 	"goredis/internal/disk"
@@ -35,10 +34,15 @@ type Log struct {
 
 	background func(work func() error, done func(error))
 
-	file    disk.File   // nil while commands are dropped
-	retired []disk.File // earlier increments, to be synced and closed
+	file    *increment   // nil while commands are dropped
+	retired []*increment // earlier ones, to be synced and closed
 
 	written, synced int64
+	promised        int64 // up to where writes may be acknowledged without a sync
+
+	damages  []*damage // oldest first
+	replaced int       // how many of them are of files that a rewrite has replaced
+	nextMend time.Time
 
 	syncing  bool
 	sealing  bool // the running sync includes retired files
@@ -63,12 +67,10 @@ func (l *Log) Written() int64 { return l.written }
 func (l *Log) Synced() int64 { return l.synced }
 
 // Safe returns the position up to which the policy's promise is kept.
-func (l *Log) Safe() int64 {
-	if l.Policy == Always {
-		return l.synced
-	}
-	return l.written
-}
+func (l *Log) Safe() int64 { return max(l.synced, l.promised) }
+
+// Promise counts all that has been written as acknowledged, whatever the policy.
+func (l *Log) Promise() { l.promised = l.written }
 
 // Pending returns the number of bytes waiting to be written.
 func (l *Log) Pending() int { return len(l.Stream.Buf) }
@@ -79,73 +81,52 @@ func (l *Log) Syncing() bool { return l.syncing }
 // Err returns why the log is failing, or nil.
 func (l *Log) Err() error { return cmp.Or(l.syncErr, l.writeErr) }
 
-// Broken reports that a sync has failed. The system may have thrown the
-// unsynced pages away and will not say so twice, so trying again proves
-// nothing: only new files can be trusted. See [Log.Drop].
+// Broken reports that a sync has failed. The log has then given up its files,
+// which it mends in the background, and takes no more until [Log.Drop].
 func (l *Log) Broken() bool { return l.syncErr != nil }
 
 // Flush writes what has been appended, in one call. After a short write it
 // goes on from where that stopped; until then the file has a cut-off tail,
 // which loading drops.
 func (l *Log) Flush() {
-	if l.file == nil {
-		l.skipPending()
-	}
 	// If the new increment reached the disk ahead of the end of the old one,
 	// a loss of power would leave a gap in the history.
 	awaitsOldFile := l.Policy == Always && (len(l.retired) > 0 || l.sealing)
-	if len(l.Stream.Buf) == 0 || l.Broken() || awaitsOldFile {
+	switch {
+	case l.Broken():
 		return
+	case l.file == nil:
+		l.skipPending()
+	case len(l.Stream.Buf) > 0 && !awaitsOldFile:
+		l.write()
 	}
-	n, err := l.file.Write(l.Stream.Buf)
-	l.written += int64(n)
+	if l.Policy != Always {
+		l.Promise()
+	}
+}
+
+func (l *Log) write() {
+	n, err := l.file.WriteAt(l.Stream.Buf, l.file.written.offset)
+	l.file.written, l.written = l.file.written.after(l.Stream.Buf[:n]), l.written+int64(n)
 	l.Stream.Buf, l.writeErr = l.Stream.Buf[:copy(l.Stream.Buf, l.Stream.Buf[n:])], err
 	if err == nil && cap(l.Stream.Buf) > maxIdleBuffer {
 		l.Stream.Buf = nil
 	}
 }
 
-// SyncIfDue starts a sync if the policy calls for one.
-func (l *Log) SyncIfDue(now time.Time) {
-	if l.Policy == Always || l.Policy == EverySecond && now.Sub(l.lastSync) >= time.Second || len(l.retired) > 0 {
-		l.Sync(now)
-	}
+// Switch directs further commands to the end of file, whose size bytes are
+// synced. What is pending is dropped, so either nothing is, or a snapshot must
+// stand for it.
+func (l *Log) Switch(file disk.File, size int64) {
+	l.retire()
+	l.file = &increment{File: file, written: mark{offset: size}, synced: mark{offset: size}}
 }
 
-// Sync starts a sync of what has been written, unless one is under way or
-// there is nothing to do.
-func (l *Log) Sync(now time.Time) {
-	file, retired, target := l.file, l.retired, l.written
-	if l.syncing || len(retired) == 0 && (file == nil || target == l.synced || l.Broken()) {
-		return
-	}
-	l.syncing, l.sealing, l.retired, l.lastSync = true, len(retired) > 0, nil, now
-	l.background(func() (err error) {
-		for _, old := range retired {
-			err = errors.Join(err, disk.Seal(old))
-		}
-		if file != nil && err == nil {
-			err = file.Sync()
-		}
-		return err
-	}, func(err error) {
-		l.syncing, l.sealing = false, false
-		if l.file != nil && err != nil {
-			l.syncErr = err
-		} else if file != nil && err == nil && !l.Broken() {
-			l.synced = max(l.synced, target)
-		}
-	})
-}
-
-// Switch directs further commands to file. What is pending is dropped, so
-// either nothing is, or a snapshot must stand for it.
-func (l *Log) Switch(file disk.File) {
+func (l *Log) retire() {
 	if l.file != nil {
-		l.retired = append(l.retired, l.file)
+		l.retired, l.file = append(l.retired, l.file), nil
 	}
 	l.skipPending()
-	l.file = file
 	l.Stream.ForgetDB()
 }
 
@@ -154,11 +135,9 @@ func (l *Log) skipPending() { l.written, l.Stream.Buf = l.Appended(), l.Stream.B
 // Drop gives up the file, what is pending and any errors. Commands are dropped
 // until the next [Log.Switch].
 func (l *Log) Drop() {
-	if l.Broken() {
-		// Another sync could make a hole last, where the lost pages were.
-		_ = l.file.Close()
-		l.file = nil
+	if l.file != nil {
+		l.Promise() // no reply waits for a file that has been given up
 	}
-	l.Switch(nil)
+	l.retire()
 	l.writeErr, l.syncErr = nil, nil
 }

@@ -14,7 +14,7 @@ func newTestLog(files disk.FS, policy Policy) (log *Log, finish func()) {
 	var job func()
 	log = NewLog(func(work func() error, done func(error)) { job = func() { done(work()) } })
 	log.Policy = policy
-	log.Switch(must(disk.Create(files, "/first")))
+	log.Switch(must(disk.Create(files, "/first")), 0)
 	return log, func() { job() }
 }
 
@@ -48,7 +48,7 @@ func TestAlwaysWaitsForItsOwnSync(t *testing.T) {
 	if finish(); log.Safe() != 2 {
 		t.Errorf("safe up to %d after a sync that began at 2", log.Safe())
 	}
-	log.Switch(must(disk.Create(files, "/second")))
+	log.Switch(must(disk.Create(files, "/second")), 0)
 	if write("ef"); log.Written() != 4 {
 		t.Error("the new increment was written before the old one was synced")
 	}
@@ -56,7 +56,7 @@ func TestAlwaysWaitsForItsOwnSync(t *testing.T) {
 	write("")
 	files.FailAfter(0, 1)
 	finish()
-	if write("gh"); !log.Broken() || log.Syncing() || log.Safe() != 4 {
-		t.Errorf("after a failed sync: broken %v, syncing %v, safe up to %d", log.Broken(), log.Syncing(), log.Safe())
+	if write("gh"); !log.Broken() || log.Written() != 6 || log.Safe() != 4 {
+		t.Errorf("after a failed sync: broken %v, written up to %d, safe up to %d", log.Broken(), log.Written(), log.Safe())
 	}
 }

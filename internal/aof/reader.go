@@ -94,6 +94,23 @@ func (r *Reader) endsWithCommand() bool {
 	return false
 }
 
+// EndsInZeros reports whether all that a file holds from offset on is zeros,
+// perhaps after the start of a command. A loss of power leaves that when the
+// file's size has reached the disk and its last pages have not.
+func EndsInZeros(file io.ReaderAt, offset, size int64) bool {
+	end, buffer := size, make([]byte, min(size-offset, readSize))
+	for data := []byte(nil); len(data) == 0 && end > offset; end += int64(len(data)) {
+		data = buffer[:min(end-offset, readSize)]
+		end -= int64(len(data))
+		if _, err := file.ReadAt(data, end); err != nil {
+			return false
+		}
+		data = bytes.TrimRight(data, "\x00")
+	}
+	_, err := NewReader(io.NewSectionReader(file, offset, end-offset), offset).Next()
+	return end < size && (errors.Is(err, io.EOF) || errors.Is(err, ErrCutOff))
+}
+
 // parse reads a command, or an annotation line, from the start of b.
 func (r *Reader) parse(b []byte) (size int, err error) {
 	r.args = r.args[:0]

@@ -2,6 +2,7 @@ package aof
 
 import (
 	"io"
+	"os"
 	"slices"
 
 	"goredis/internal/disk"
@@ -46,13 +47,19 @@ func (f *Folder) BeginRewrite(mode Mode) (*Rewrite, error) {
 	case Continue:
 		r.Increment, err = f.addIncrement()
 	case Restart:
-		r.Increment, err = disk.Create(f.files, f.tempIncrement())
+		r.Increment, err = f.createTempIncrement()
 	}
 	if err != nil {
 		r.Abandon(true)
 		return nil, err
 	}
 	return r, nil
+}
+
+// createTempIncrement never reuses a leftover, which the log may still be mending.
+func (f *Folder) createTempIncrement() (disk.File, error) {
+	_ = f.files.Remove(f.tempIncrement()) // usually there is none
+	return f.files.Open(f.tempIncrement(), os.O_RDWR|os.O_CREATE|os.O_EXCL)
 }
 
 // WriteBase has produce write the snapshot, and returns its size.
@@ -119,7 +126,7 @@ func (r *Rewrite) Abandon(unused bool) {
 			_ = file.Close() // it is empty
 		}
 	}
-	// What cannot be removed now is overwritten by the next rewrite.
+	// What cannot be removed now is replaced by the next rewrite.
 	_ = r.folder.files.Remove(r.folder.tempBase())
 	_ = r.folder.files.Remove(r.folder.tempIncrement())
 }

@@ -291,7 +291,11 @@ func (m *Manager) Close() error {
 		m.walking.walk.Drop()
 	}
 	m.stopLog()
-	m.await(func() bool { return m.outstanding == 0 })
+	idle := func() bool { return m.outstanding == 0 }
+	m.await(idle)
+	m.log.StopMending() // the next start sees to them
+	m.log.Sync(time.Now())
+	m.await(idle)
 	if m.archive != nil {
 		m.archive.unlock()
 	}

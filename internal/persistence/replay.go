@@ -87,9 +87,10 @@ func (l *load) replayFile(path string, first, last bool) error {
 		return nil
 	case !last || input.failed():
 	case s.loadTruncated && (errors.Is(readErr, aof.ErrCutOff) || errors.Is(readErr, errOpenTransaction)),
+		s.loadTruncated && aof.EndsInZeros(file, commands.Offset(), size),
 		size-r.good <= int64(s.maxCorruptTail):
 		m.Logger.Warningf("%s: %v. Dropping its last %d bytes, from offset %d", path, readErr, size-r.good, r.good)
-		return aof.Truncate(m.Files, path, r.good)
+		return aof.Settle(m.Files, path, r.good)
 	}
 	return fmt.Errorf("offset %d: %w", commands.Offset(), readErr)
 }

@@ -103,7 +103,7 @@ func (job *rewriteJob) begin(options *snapshot.Options) error {
 		}
 	}
 	if job.mode != aof.BaseOnly {
-		m.log.Switch(job.files.Increment)
+		m.log.Switch(job.files.Increment, 0)
 		m.log.Sync(time.Now())
 		m.lastStamp = 0
 	}
@@ -138,8 +138,15 @@ func (job *rewriteJob) finish(err error) {
 	if err == nil {
 		m.baseSize, m.sizeOffset = job.baseSize, job.baseSize-job.position
 	}
+	succeeded := err == nil && job.cancelled == nil
+	if succeeded {
+		m.log.StopMending()
+	}
 	if job.mode == aof.Restart && m.logLacksBase() {
-		if err == nil && job.cancelled == nil {
+		if succeeded {
+			if m.logState == logStarting { // whose replies have not waited for a sync
+				m.log.Promise()
+			}
 			m.setLogState(logLive)
 		} else {
 			m.abandonLog(m.logState, err)

@@ -216,11 +216,11 @@ func (m *Manager) resumeLog(found survey) error {
 			return err
 		}
 	}
-	file, err := folder.Resume()
+	file, size, err := folder.Resume()
 	if err != nil {
 		return err
 	}
-	m.log.Switch(file)
+	m.log.Switch(file, size)
 	m.setLogState(logLive)
 	if m.sizeOffset, err = folder.Size(); err == nil {
 		m.baseSize, err = disk.Size(m.Files, found.logPaths[0])

@@ -52,7 +52,7 @@ func TestDamagedLogStopsTheStart(t *testing.T) {
 	} {
 		expectRefusal(t, diskWithIncrement(t, good+damage+good), "", incrementPath, fmt.Sprint("offset ", len(good)), cause)
 	}
-	start(t, diskWithIncrement(t, good+"\x00\x00\x00"), "--aof-load-corrupt-tail-max-size 3").Expect("GET k", `"v"`)
+	start(t, diskWithIncrement(t, good+"???"), "--aof-load-corrupt-tail-max-size 3").Expect("GET k", `"v"`)
 
 	files := diskWithIncrement(t, good[:9])
 	writeFile(t, files, manifestPath, readFile(t, files, manifestPath)+"file next seq 2 type i\n")

@@ -2,7 +2,6 @@ package durability
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -99,11 +98,14 @@ func runWithFailures(t *testing.T, policy string, first, failures, stride int) (
 	record := func(when string) {
 		acknowledged := l.acknowledged.Load()
 		crashes = append(crashes, crash{l.disk.AfterKill(), acknowledged, "killed " + when})
-		// Known fault, which only -full looks for: see "Damage and failing disks" in docs/persistence.md.
-		failedLogSync := regexp.MustCompile(`^before .*failures of.* sync \S*incr`).MatchString(when)
-		if policy == "always" && (*full || !failedLogSync) {
-			crashes = append(crashes, crash{l.disk.AfterPowerLoss(), acknowledged, "power lost " + when})
+		if policy == "always" {
+			crashes = append(crashes, crash{l.disk.AfterKill().AfterPowerLoss(), acknowledged, "power lost after write-back " + when})
+		} else {
+			acknowledged = 0 // any beginning of the ledger will do
 		}
+		synced := l.disk.AfterPowerLoss()
+		expectNoHoles(t, synced, when)
+		crashes = append(crashes, crash{synced, acknowledged, "power lost " + when})
 	}
 	count, failed := 0, ""
 	l.disk.Intercept(func(op, path string) error {

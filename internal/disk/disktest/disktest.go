@@ -31,6 +31,11 @@ type inode struct {
 	clean   int // bytes of data that a sync need not write
 }
 
+// writtenBack returns what the disk holds once the rest of the data has reached it.
+func (n *inode) writtenBack() []byte {
+	return append(resized(slices.Clone(n.durable), n.clean), n.data[n.clean:]...)
+}
+
 // New returns an empty disk.
 func New() *Disk {
 	return &Disk{names: map[string]*inode{}, durable: map[string]*inode{}, locks: map[string]bool{}}
@@ -65,23 +70,34 @@ func (d *Disk) FailAfter(successes, failures int) <-chan struct{} {
 	return failed
 }
 
-// AfterKill returns a copy of the disk as a new process would find it.
+// AfterKill returns a copy of the disk as a new process would find it, once the
+// system has written its cache back. What a failed sync left unwritten can still
+// be read, and is still not on the disk.
 func (d *Disk) AfterKill() *Disk {
-	return d.image(d.names, func(n *inode) []byte { return n.data })
+	return d.image(d.names, func(n *inode) (cached, durable []byte) { return n.data, n.writtenBack() })
 }
 
 // AfterPowerLoss returns a copy of the disk with only what was synced.
 func (d *Disk) AfterPowerLoss() *Disk {
-	return d.image(d.durable, func(n *inode) []byte { return n.durable })
+	return d.image(d.durable, func(n *inode) (cached, durable []byte) { return n.durable, n.durable })
 }
 
-func (d *Disk) image(names map[string]*inode, contents func(*inode) []byte) *Disk {
+// Evict empties the cache, so that what a failed sync left unwritten reads as zeros.
+func (d *Disk) Evict() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, n := range d.names {
+		n.durable, n.data, n.clean = n.writtenBack(), n.writtenBack(), len(n.data)
+	}
+}
+
+func (d *Disk) image(names map[string]*inode, contents func(*inode) (cached, durable []byte)) *Disk {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	image := New()
 	for path, n := range names {
-		data := contents(n)
-		image.names[path] = &inode{data: slices.Clone(data), durable: slices.Clone(data), clean: len(data)}
+		data, durable := contents(n)
+		image.names[path] = &inode{data: slices.Clone(data), durable: slices.Clone(durable), clean: len(data)}
 	}
 	maps.Copy(image.durable, image.names)
 	return image
@@ -122,6 +138,8 @@ func (d *Disk) Open(path string, flag int) (opened disk.File, err error) {
 				return fs.ErrNotExist
 			}
 			d.names[path] = &inode{}
+		} else if flag&os.O_EXCL != 0 {
+			return fs.ErrExist
 		}
 		f := &file{disk: d, path: path, inode: d.names[path]}
 		if flag&os.O_TRUNC != 0 {

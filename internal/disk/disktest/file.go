@@ -53,7 +53,7 @@ func (f *file) Sync() error {
 	err := f.disk.begin("sync", f.path)
 	defer f.disk.mu.Unlock()
 	if err == nil {
-		f.durable = append(resized(f.durable, f.clean), f.data[f.clean:]...)
+		f.durable = f.writtenBack()
 	}
 	f.clean = len(f.data)
 	return err
