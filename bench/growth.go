@@ -74,6 +74,7 @@ func (b *bench) measureGrowth(su growthSuite, names []string) {
 
 	loading, memory := newResult(names[0], nanoseconds, targets), newResult(names[1], bytesEach, targets)
 	b.interleave(servers, 1, []*result{loading, memory}, func(i int, s *server) error {
+		b.settle() // or what the start left behind would be taken off the memory
 		cpu, resident := s.cpuNanos(), s.residentBytes()
 		s.err = filler(shapes[i], su.fill)(s) // which fails the later rows too
 		b.settle()
