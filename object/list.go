@@ -112,8 +112,13 @@ func (l List) Push(end End, texts ...[]byte) {
 	l.setBody(d.Ptr())
 }
 
-// Drop deletes count elements at an end.
+// Drop deletes count elements at an end, leaving the freeing of many to [Env.Reclaim].
 func (l List) Drop(end End, count int) {
+	if count > freeAtOnce && !l.isPacked() && l.watch() == nil {
+		cut := l.Quicklist().Cut(count, end == Back)
+		count -= cut.Len()
+		newObject(l.env, tagQuicklist, cut.Ptr()).Discard()
+	}
 	l.drop(end, count)
 	l.packIfSmall()
 }

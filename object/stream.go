@@ -50,6 +50,26 @@ func (s Stream) NodeLimits() stream.Limits {
 // DestroyGroup removes one of the stream's groups, leaving most of a big one to [Env.Reclaim].
 func (s Stream) DestroyGroup(g stream.Group) { adoptStream(s.env, g.Remove()).Discard() }
 
+// DeleteConsumer is [stream.Group.DeleteConsumer], which leaves freeing the
+// consumer's pending entries to [Env.Reclaim] if they are most of many.
+func (s Stream) DeleteConsumer(g stream.Group, c stream.Consumer) {
+	if holder, ok := g.ShedPending(c); ok {
+		adoptStream(s.env, holder).Discard()
+	}
+	g.DeleteConsumer(c)
+}
+
+// Trim is [stream.Stream.Trim], which leaves freeing the entries to [Env.Reclaim] if they are most of many.
+func (s Stream) Trim(t stream.Trim) (removed int, stoppedAt stream.ID) {
+	log := s.Log()
+	before := log.Len()
+	if holder, ok := log.ShedNodes(t); ok {
+		adoptStream(s.env, holder).Discard()
+	}
+	_, stoppedAt = log.Trim(t)
+	return before - log.Len(), stoppedAt
+}
+
 // Thaw ends a frozen view of the stream, and discards the before-images.
 func (s Stream) Thaw(view *stream.View) { adoptStream(s.env, view.Thaw()).Discard() }
 

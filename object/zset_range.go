@@ -142,6 +142,8 @@ func (z SortedSet) RemoveRange(r Ranks) {
 	case r.Len() == 0:
 	case z.isPacked():
 		z.deletePacked(z.packed().Seek(2*r.From), r.Len())
+	case r.Len() > freeAtOnce+removedPerCopy*(z.Len()-r.Len()):
+		z.keepAllBut(r)
 	default:
 		if z.watch() != nil {
 			for member := range z.Range(r) {
@@ -150,6 +152,21 @@ func (z SortedSet) RemoveRange(r Ranks) {
 		}
 		z.skiplist().DeleteRange(r.From, r.To)
 	}
+}
+
+// removedPerCopy members take about as long to remove from a skiplist as one does to copy.
+const removedPerCopy = 2
+
+// keepAllBut copies the members that stay to a new skiplist, and leaves the old one to [Env.Reclaim].
+func (z SortedSet) keepAllBut(r Ranks) {
+	list := skiplist.New(z.env.Dicts, z.Len()-r.Len())
+	for _, kept := range []Ranks{{r.To, z.Len(), true}, {0, r.From, true}} {
+		for member, score := range z.Range(kept) {
+			list.Insert(member, score)
+		}
+	}
+	z.DiscardBody()
+	z.setBody(list.Ptr())
 }
 
 // CopyRange returns a detached sorted set of the members at some ranks, in the

@@ -136,7 +136,7 @@ func (s Stream) Trim(t Trim) (removed int, stoppedAt ID) {
 		readByAll = s.readByAll()
 	}
 	for n := nodeAt(s.h.head); n != nil && !readByAll.Less(n.master); {
-		master, whole := n.master, s.coversNode(&t, n)
+		master, whole := n.master, t.covers(n, s.h.length-int(n.live))
 		if t.Limit > 0 && int64(before-s.h.length+int(n.live)) > t.Limit ||
 			!whole && t.Approximate && t.Policy == KeepRefs {
 			stoppedAt = master
@@ -158,12 +158,12 @@ func (s Stream) Trim(t Trim) (removed int, stoppedAt ID) {
 	return removed, stoppedAt
 }
 
-// coversNode reports whether every entry of n is one that t asks to remove.
-func (s Stream) coversNode(t *Trim, n *node) bool {
+// covers reports whether t asks to remove every entry of n, which has so many live entries after it.
+func (t *Trim) covers(n *node, after int) bool {
 	if t.ByID {
 		return n.master.Less(t.MinID) && n.lastID().Less(t.MinID)
 	}
-	return int64(s.h.length-int(n.live)) >= t.MaxLen
+	return int64(after) >= t.MaxLen
 }
 
 func (s Stream) trimWithin(n *node, t *Trim, readByAll ID) {

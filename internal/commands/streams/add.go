@@ -153,7 +153,7 @@ func add(c *command.Call) error {
 		s.AddReceipt(o.producer, o.iid, id)
 	}
 	c.DB.Changed(key, keyspace.StreamEvent, "xadd")
-	if o.thresholdAt != 0 && o.apply(s) > 0 {
+	if o.thresholdAt != 0 && o.apply(value) > 0 {
 		c.DB.Notify(key, keyspace.StreamEvent, "xtrim")
 	}
 	if (o.form != givenID || o.Approximate) && c.EffectsWanted() {

@@ -1,8 +1,6 @@
 package streams
 
 import (
-	"cmp"
-
 	"goredis/internal/command"
 	"goredis/internal/keyspace"
 	"goredis/internal/resp"
@@ -50,12 +48,22 @@ var xgroup = command.Spec{
 }
 
 // groupsStream returns the stream that an XGROUP subcommand names.
-func groupsStream(c *command.Call) (stream.Stream, error) {
-	s, found, err := writable(c, c.Args[2])
+func groupsStream(c *command.Call) (object.Stream, error) {
+	s, found, err := c.DB.StreamForWrite(c.Args[2])
 	if !found && err == nil {
 		err = errGroupWithoutKey
 	}
 	return s, err
+}
+
+// writableGroup returns the group that an XGROUP subcommand names, and its stream.
+func writableGroup(c *command.Call) (object.Stream, stream.Group, error) {
+	s, err := groupsStream(c)
+	if err != nil {
+		return s, stream.Group{}, err
+	}
+	g, err := groupOf(c, s.Log(), nil)
+	return s, g, err
 }
 
 // groupOf returns the group that an XGROUP or XINFO subcommand names, given the
@@ -141,8 +149,7 @@ func moveGroup(c *command.Call) error {
 	if err := o.parse(c, false); err != nil {
 		return err
 	}
-	s, err := groupsStream(c)
-	g, err := groupOf(c, s, err)
+	s, g, err := writableGroup(c)
 	var id stream.ID
 	switch {
 	case err != nil:
@@ -154,15 +161,15 @@ func moveGroup(c *command.Call) error {
 	if err != nil {
 		return err
 	}
-	g.SetPosition(o.position(c, s, id))
+	g.SetPosition(o.position(c, s.Log(), id))
 	announceBookkeeping(c, c.Args[2], "xgroup-setid")
 	return c.Reply.OK()
 }
 
 func destroyGroup(c *command.Call) error {
-	value, found, err := c.DB.StreamForWrite(c.Args[2])
-	if !found {
-		return cmp.Or(err, error(errGroupWithoutKey))
+	value, err := groupsStream(c)
+	if err != nil {
+		return err
 	}
 	g, found := value.Log().Group(c.Args[3])
 	if found {
@@ -174,8 +181,7 @@ func destroyGroup(c *command.Call) error {
 }
 
 func createConsumer(c *command.Call) error {
-	s, err := groupsStream(c)
-	g, err := groupOf(c, s, err)
+	_, g, err := writableGroup(c)
 	if err != nil {
 		return err
 	}
@@ -188,8 +194,7 @@ func createConsumer(c *command.Call) error {
 }
 
 func deleteConsumer(c *command.Call) error {
-	s, err := groupsStream(c)
-	g, err := groupOf(c, s, err)
+	s, g, err := writableGroup(c)
 	if err != nil {
 		return err
 	}
@@ -198,7 +203,7 @@ func deleteConsumer(c *command.Call) error {
 		return c.Reply.Int(0)
 	}
 	owned := consumer.State().Pending
-	g.DeleteConsumer(consumer)
+	s.DeleteConsumer(g, consumer)
 	announceBookkeeping(c, c.Args[2], "xgroup-delconsumer")
 	return c.Reply.Int(owned)
 }

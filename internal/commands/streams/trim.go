@@ -6,6 +6,7 @@ import (
 	"goredis/internal/keyspace"
 	"goredis/internal/resp"
 	"goredis/internal/stream"
+	"goredis/object"
 	"goredis/zmalloc"
 )
 
@@ -45,7 +46,7 @@ var xtrim = command.Spec{
 		if err := o.finish(c); err != nil {
 			return err
 		}
-		s, found, err := writable(c, c.Args[1])
+		s, found, err := c.DB.StreamForWrite(c.Args[1])
 		if !found {
 			return c.Reply.ZeroOr(err)
 		}
@@ -54,7 +55,7 @@ var xtrim = command.Spec{
 			c.DB.Changed(c.Args[1], keyspace.StreamEvent, "xtrim")
 			c.DB.Store.Dirty += int64(removed - 1)
 			if o.Approximate {
-				o.rewriteUpTo(c, s, len(c.Args))
+				o.rewriteUpTo(c, s.Log(), len(c.Args))
 			}
 		}
 		return c.Reply.Int(removed)
@@ -148,7 +149,7 @@ func (o *trimOptions) finish(c *command.Call) error {
 	return nil
 }
 
-func (o *trimOptions) apply(s stream.Stream) (removed int) {
+func (o *trimOptions) apply(s object.Stream) (removed int) {
 	removed, o.stoppedAt = s.Trim(o.Trim)
 	return removed
 }
