@@ -2,7 +2,6 @@ package ae
 
 import (
 	"net"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -69,13 +68,6 @@ func (c *Conn) Unsent() int { return int(c.unsent.Load()) }
 func (c *Conn) Send(chunks [][]byte) {
 	c.unsent.Add(sizeOf(chunks))
 	c.enqueue(chunks)
-}
-
-// PostSend is [Conn.Send] for other goroutines.
-func (c *Conn) PostSend(chunks [][]byte) {
-	c.unsent.Add(sizeOf(chunks))
-	chunks = slices.Clone(chunks)
-	c.loop.Post(func() { c.enqueue(chunks) })
 }
 
 // SendAndLend is [Conn.Send] followed by the start of b, which stays the caller's.

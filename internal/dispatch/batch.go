@@ -51,8 +51,8 @@ func (d *Dispatcher) lookAhead(c *client.Client, batch *resp.Batch, from int) []
 		args := batch.Args(from + i)
 		cmd := d.Table.Lookup(args)
 		commands[i], d.places[i] = cmd, noKey
-		if cmd != nil && cmd.FirstKey != 0 && cmd.FirstKey < len(args) {
-			d.places[i] = d.store.Ahead.Add(args[cmd.FirstKey])
+		if key, ok := firstKey(cmd, args); ok {
+			d.places[i] = d.store.Ahead.Add(key)
 			foreseeing = foreseeing || cmd.Spec.Foresee != nil
 		}
 	}
@@ -60,6 +60,14 @@ func (d *Dispatcher) lookAhead(c *client.Client, batch *resp.Batch, from int) []
 		d.foresee(commands, batch, from)
 	}
 	return commands
+}
+
+// firstKey returns the key to fetch for a request. cmd may be nil.
+func firstKey(cmd *command.Command, args [][]byte) (key []byte, ok bool) {
+	if cmd == nil || cmd.FirstKey == 0 || cmd.FirstKey >= len(args) {
+		return nil, false
+	}
+	return args[cmd.FirstKey], true
 }
 
 // foresee fetches what the requests will read inside their values.

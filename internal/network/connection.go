@@ -11,6 +11,7 @@ import (
 type connection struct {
 	network *Network
 	loop    *ae.Loop
+	thread  *ioThread // that the loop belongs to, if any
 	conn    *ae.Conn
 	client  client.Client
 	backlog []*parcel
@@ -119,7 +120,12 @@ func (c *connection) runBacklog() {
 		done++
 	}
 	clear(c.backlog[:done])
-	if c.backlog = c.backlog[done:]; len(c.backlog) == 0 {
+	switch {
+	case done < len(c.backlog):
+		c.backlog = c.backlog[done:]
+	case done == 1 && cap(c.backlog) == 1:
+		c.backlog = c.backlog[:0] // With I/O threads every read passes through it.
+	default:
 		c.backlog = nil
 	}
 	c.closeIfSpent()
@@ -177,7 +183,7 @@ func (c *connection) flush() {
 		c.countWrite(size)
 		n.peaks[0].output = max(n.peaks[0].output, size+c.conn.Unsent())
 		if n.chunks = cl.Reply.Take(n.chunks[:0]); c.threaded() {
-			c.conn.PostSend(n.chunks)
+			c.thread.outbox.Send(c.conn, n.chunks)
 		} else {
 			c.conn.Send(n.chunks)
 		}
@@ -206,6 +212,7 @@ func (c *connection) close() {
 		}
 	}
 	if c.threaded() {
+		c.thread.outbox.Post()
 		c.loop.Post(closeSocket)
 	} else {
 		closeSocket()

@@ -9,8 +9,6 @@ import (
 	"goredis/internal/resp"
 )
 
-const maxInFlight = 1 << 20
-
 var errQueryLimit = errors.New("its input passed client-query-buffer-limit")
 
 // input is the part of a connection that its loop owns, which with I/O threads
@@ -46,16 +44,6 @@ func (c *connection) Opened(conn *ae.Conn) {
 // Ended implements [ae.Handler].
 func (c *connection) Ended() { c.onCommandLoop(c.inputEnded) }
 
-func (c *connection) threaded() bool { return c.loop != c.network.loop }
-
-func (c *connection) onCommandLoop(f func()) {
-	if c.threaded() {
-		c.network.loop.Post(f)
-	} else {
-		f()
-	}
-}
-
 // Read implements [ae.Handler].
 func (c *connection) Read(data []byte) {
 	if c.failed {
@@ -65,7 +53,7 @@ func (c *connection) Read(data []byte) {
 	c.reader.MaxBulk = int(n.maxBulk.Load())
 	c.reader.Feed(data)
 	if c.threaded() {
-		c.handOver(size, c.wrapUp(&c.scratch, 0, nil))
+		n.handOver(arrival{from: c, size: size, parcel: c.wrapUp(&c.scratch, 0, nil)})
 		return
 	}
 
@@ -80,21 +68,6 @@ func (c *connection) Read(data []byte) {
 		next = n.dispatcher.ExecuteBatch(&c.client, &n.batch, 0)
 	}
 	c.received(size, c.wrapUp(&n.batch, next, err))
-}
-
-// handOver passes a read to the command goroutine. Parsing is faster than running, so a
-// thread that is far ahead waits, and the rest of a long pipeline stays in its socket.
-func (c *connection) handOver(size int, p *parcel) {
-	n := c.network
-	receive := func() {
-		n.inFlight.Add(int64(-size))
-		c.received(size, p)
-	}
-	if n.inFlight.Add(int64(size)) > maxInFlight {
-		n.loop.Do(receive)
-	} else {
-		n.loop.Post(receive)
-	}
 }
 
 // wrapUp makes a parcel of a batch's requests from next on, and of the rest of

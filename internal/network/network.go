@@ -45,12 +45,9 @@ type Network struct {
 	upkeep     *upkeep.Runner
 	log        *logging.Logger
 
-	ioLoops                                  []*ae.Loop
-	nextLoop                                 atomic.Uint64
 	maxBulk                                  atomic.Int64
 	maxQueries                               atomic.Int64
 	maxClients, handshakes, keepAliveSeconds atomic.Int64
-	inFlight                                 atomic.Int64 // bytes that I/O threads have read and the command goroutine has not seen
 	parcels                                  sync.Pool
 
 	listening     sync.Mutex // guards the listeners against Addrs
@@ -69,6 +66,7 @@ type Network struct {
 	stopped           bool
 
 	budget
+	threads
 }
 
 // Options are the settings of the network.
@@ -110,7 +108,7 @@ func New(loop *ae.Loop, d *dispatch.Dispatcher, clients *client.Registry, store 
 	n.plain.adopt, n.secure.adopt, n.connections = n.adopt, n.adoptTLS, map[*connection]struct{}{}
 	n.lifetime, n.end = context.WithCancel(context.Background())
 	n.parcels.New = func() any { return new(parcel) }
-	n.endOfRound = loop.NewTask(n.finishRound)
+	n.endOfRound, n.drain = loop.NewTask(n.finishRound), n.drainInbox
 	return n
 }
 
@@ -140,15 +138,8 @@ func (n *Network) shareLimits() error {
 // Start begins to accept connections on the sockets of [Network.Listen]. The
 // command goroutine's loop must be running.
 func (n *Network) Start() error {
-	if n.Options.IOThreads > 1 {
-		n.loop.Post(labelCommandGoroutine)
-	}
-	for n.Options.IOThreads > 1 && len(n.ioLoops) < n.Options.IOThreads {
-		loop := ae.New()
-		n.ioLoops = append(n.ioLoops, loop)
-		if err := loop.Start(); err != nil {
-			return err
-		}
+	if err := n.startThreads(); err != nil {
+		return err
 	}
 	n.listening.Lock()
 	defer n.listening.Unlock()
@@ -174,9 +165,9 @@ func (n *Network) newConnection(remote, local net.Addr) *connection {
 		c.client.Addr, c.client.LocalAddr = local.String()+":0", local.String()+":0"
 		c.client.Flags |= client.UnixSocket
 	}
-	if len(n.ioLoops) > 0 {
-		index := int(n.nextLoop.Add(1) % uint64(len(n.ioLoops)))
-		c.loop, c.client.Thread = n.ioLoops[index], index+1
+	if len(n.ioThreads) > 0 {
+		index := int(n.nextThread.Add(1) % uint64(len(n.ioThreads)))
+		c.thread, c.loop, c.client.Thread = n.ioThreads[index], n.ioThreads[index].loop, index+1
 	}
 	return c
 }
@@ -196,9 +187,9 @@ func (n *Network) Close() error {
 	errs := n.closeListeners()
 	n.end()
 	n.accepting.Wait()
-	for _, loop := range n.ioLoops {
-		loop.Do(func() {}) // lets the last replies out
-		errs = append(errs, loop.Stop())
+	for _, t := range n.ioThreads {
+		t.loop.Do(func() {}) // lets the last replies out
+		errs = append(errs, t.loop.Stop())
 	}
 	return errors.Join(errs...)
 }
@@ -245,4 +236,5 @@ func (n *Network) flushAll() {
 	}
 	clear(n.toFlush[held:])
 	n.toFlush = n.toFlush[:held]
+	n.postReplies()
 }
