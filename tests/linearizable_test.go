@@ -53,7 +53,9 @@ func randomAction(r *rand.Rand, unique int) action {
 		{"counters", []string{fmt.Sprintf("MSET a %d b %[1]d", unique)}, func(s shared) (shared, string) { s.counters = unique; return s, "+OK" }},
 		{"counters", []string{"MULTI", "INCR a", "INCR b", "EXEC"}, increment("[%d, %[1]d]")},
 		{"counters", []string{"EVAL " + bump + " 2 a b"}, increment("%d")},
+		// Pops outnumber pushes: the orders that the checker has to try multiply with the queue's length.
 		{"queue", []string{"LPOP queue"}, pop("%q")},
+		{"queue", []string{"LMPOP 1 queue LEFT"}, pop(`["queue", [%q]]`)},
 		{"queue", []string{"BLPOP queue 0.002"}, pop(`["queue", %q]`)},
 		push, push,
 	}
