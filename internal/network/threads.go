@@ -55,21 +55,22 @@ type threads struct {
 	toWarm     [][][]byte
 }
 
-func (n *Network) startThreads() error {
+func (n *Network) startThreads() (err error) {
 	if n.Options.IOThreads == 1 {
 		return nil
 	}
-	for range n.Options.IOThreads {
+	var started []*ioThread
+	for err == nil && len(started) < n.Options.IOThreads {
 		loop := ae.New()
-		if err := loop.Start(); err != nil {
-			return err
+		if err = loop.Start(); err == nil {
+			started = append(started, &ioThread{loop, loop.NewOutbox()})
 		}
-		n.ioThreads = append(n.ioThreads, &ioThread{loop, loop.NewOutbox()})
 	}
-	n.loop.Post(func() {
+	n.loop.Do(func() {
+		n.ioThreads = started
 		pprof.SetGoroutineLabels(pprof.WithLabels(context.Background(), pprof.Labels(ProfileLabel, CommandRole)))
 	})
-	return nil
+	return err
 }
 
 func (c *connection) threaded() bool { return c.thread != nil }
