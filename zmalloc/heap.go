@@ -69,16 +69,6 @@ func (h *Heap) AllocZeroed(n int) Ptr {
 	return h.alloc(n, true)
 }
 
-// AllocTable is [Heap.AllocZeroed] for a block that will be filled and read at
-// random, which huge pages make much cheaper.
-func (h *Heap) AllocTable(n int) Ptr {
-	p := h.AllocZeroed(n)
-	if n >= hugePageSize && !Checked {
-		adviseHugePages(p, UsableSize(n), true)
-	}
-	return p
-}
-
 // Free releases the block at p, which was allocated with size n.
 func (h *Heap) Free(p Ptr, n int) {
 	if Checked {
@@ -184,7 +174,7 @@ func (h *Heap) Trim(keep int) bool {
 		}
 	}
 	if h.retained() <= keep {
-		return keep == 0 && h.trimTails()
+		return false
 	}
 	if h.large.trim() {
 		return true
@@ -195,13 +185,6 @@ func (h *Heap) Trim(keep int) bool {
 		}
 	}
 	return false
-}
-
-func (h *Heap) trimTails() (trimmed bool) {
-	for i := range h.pools {
-		trimmed = h.pools[i].trimTail() || trimmed
-	}
-	return trimmed
 }
 
 func (h *Heap) retained() int {

@@ -6,15 +6,10 @@ import (
 )
 
 const (
-	segmentSize  = 32 << 20
-	recordSize   = 40 // of a slab struct
-	recordsSize  = 20 << 10
-	hugePageSize = 2 << 20
-	trimStep     = 1 << 20
-
-	// Huge pages are asked for only after this much unbroken growth, so that a
-	// small or shrinking heap keeps no memory that it does not use.
-	hugePagesAfter = 4 << 20
+	segmentSize = 32 << 20
+	recordSize  = 40 // of a slab struct
+	recordsSize = 20 << 10
+	trimStep    = 1 << 20
 )
 
 // slabShifts are the three slab sizes. Each holds at least seven of its blocks.
@@ -50,7 +45,6 @@ type slabPool struct {
 	idle      Ptr // records of empty slabs that are still resident
 	idleCount int
 	growth    int // bytes taken from the system since the last trim
-	tail      Ptr // the end of the newest slab, if a huge page may reach past it
 }
 
 func (p *slabPool) slabsPerSegment() int { return segmentSize >> p.shift }
@@ -96,18 +90,11 @@ func (p *slabPool) takeUnused() *slab {
 	} else {
 		seg = p.addSegment()
 	}
-	p.growth += 1 << p.shift
-	if !seg.huge && p.growth >= hugePagesAfter && 1<<p.shift < hugePageSize {
-		seg.huge = true
-		adviseHugePages(seg.base, segmentSize, true)
-	}
 	word := slices.IndexFunc(seg.unused[:], func(w uint64) bool { return w != 0 })
 	index := word*64 + bits.TrailingZeros64(seg.unused[word])
 	seg.unused[word] &= seg.unused[word] - 1
 	seg.unusedCount--
-	if seg.huge {
-		p.tail = seg.base.Add((index + 1) << p.shift)
-	}
+	p.supplyPages(seg, index)
 	return At[slab](seg.base.Add(index * recordSize))
 }
 
@@ -139,31 +126,7 @@ func (p *slabPool) trim() bool {
 	return true
 }
 
-// trimTail returns the rest of the newest huge page, which the kernel supplied
-// whole. It reports whether there was one.
-func (p *slabPool) trimTail() bool {
-	tail, seg := p.tail, p.byBase[(p.tail-1)&^(segmentSize-1)]
-	if p.tail = 0; seg == nil {
-		return false
-	}
-	seg.avoidHugePages()
-	end := tail
-	for end%hugePageSize != 0 && seg.isUnused(int(end-seg.base)>>p.shift) {
-		end = end.Add(1 << p.shift)
-	}
-	discard(tail, int(end-tail))
-	return true
-}
-
 func (s *segment) isUnused(index int) bool { return s.unused[index/64]&(1<<(index%64)) != 0 }
-
-// avoidHugePages precedes making a hole, which the kernel would otherwise in time fill again.
-func (s *segment) avoidHugePages() {
-	if s.huge {
-		s.huge = false
-		adviseHugePages(s.base, segmentSize, false)
-	}
-}
 
 func (p *slabPool) release(base Ptr, index int) {
 	seg := p.byBase[base]
@@ -174,13 +137,7 @@ func (p *slabPool) release(base Ptr, index int) {
 		p.segments = slices.DeleteFunc(p.segments, func(s *segment) bool { return s == seg })
 		return
 	}
-	seg.avoidHugePages()
-	if index == 0 {
-		const recordPages = 64 << 10 // the records, rounded up to any page size
-		discard(base.Add(recordPages), 1<<p.shift-recordPages)
-		return
-	}
-	discard(base.Add(index<<p.shift), 1<<p.shift)
+	p.discard(seg, index)
 }
 
 func (p *slabPool) close() {

@@ -20,6 +20,7 @@ const (
 // system is a heap's dealings with the operating system.
 type system struct {
 	mapped  int
+	bulk    bool                       // see [Heap.BeginBulk]
 	credit  int                        // what may be mapped before the system is asked again
 	refused struct{ mapped, used int } // the heap when the system last had no room
 	reserve Ptr                        // mapped and never touched; nil before the first probe and once spent

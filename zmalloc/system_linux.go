@@ -12,6 +12,8 @@ func adviseHugePages(p Ptr, size int, wanted bool) {
 	_ = unix.Madvise(p.Bytes(size), advice)
 }
 
+func populate(p Ptr, size int) { _ = unix.Madvise(p.Bytes(size), unix.MADV_POPULATE_WRITE) }
+
 func discard(p Ptr, size int) { _ = unix.Madvise(p.Bytes(size), unix.MADV_DONTNEED) }
 
 func remap(p Ptr, oldSize, newSize int) Ptr {

@@ -6,6 +6,8 @@ import "golang.org/x/sys/unix"
 
 func adviseHugePages(Ptr, int, bool) {}
 
+func populate(Ptr, int) {}
+
 // Advice that the kernel declines costs memory, never correctness.
 func discard(p Ptr, size int) { _ = unix.Madvise(p.Bytes(size), unix.MADV_FREE) }
 

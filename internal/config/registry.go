@@ -72,11 +72,14 @@ func (r *Registry) Get(patterns ...string) []string {
 			pairs = append(pairs, name, s.get())
 		}
 	}
-	names := slices.Sorted(maps.Keys(r.byName))
+	var names []string
 	for _, pattern := range patterns {
 		if !strings.ContainsAny(pattern, "[*?") {
 			add(pattern) // Redis echoes an exact name in the client's own spelling.
 			continue
+		}
+		if names == nil {
+			names = slices.Sorted(maps.Keys(r.byName))
 		}
 		for _, name := range names {
 			if !r.byName[name].hidden && glob.MatchFold([]byte(pattern), []byte(name)) {

@@ -6,8 +6,9 @@ import (
 )
 
 // syncInterval is how much is written between the syncs that run alongside.
-// They keep the disk busy from the start, and the final sync short.
-const syncInterval = 32 << 20
+// They keep the disk busy from the start, and the final sync short. A sync takes
+// the processor for about 0.1 ms a megabyte, which the loop feels if it shares the core.
+const syncInterval = 4 << 20
 
 // Fill has produce write the empty file at path, and seals it. On an error the
 // file is removed, to give a full disk its space back.
@@ -34,7 +35,7 @@ type syncingWriter struct {
 }
 
 func (w *syncingWriter) Write(p []byte) (int, error) {
-	if w.unsynced += len(p); w.unsynced >= syncInterval && len(w.synced) > 0 {
+	if w.unsynced += len(p); w.unsynced >= syncInterval && len(w.synced) > 0 || w.unsynced >= 2*syncInterval {
 		earlier := <-w.synced
 		w.unsynced = 0
 		go func() { w.synced <- errors.Join(earlier, w.Sync()) }()

@@ -17,6 +17,7 @@ type section struct {
 type Registry struct {
 	sections []section
 	resets   []func()
+	writer   Writer // reused, as garbage from frequent INFOs would bring on collections
 }
 
 // New returns a registry whose sections are empty.
@@ -45,13 +46,14 @@ func (r *Registry) Reset() {
 	}
 }
 
-// Text returns the named sections, or the default ones if none is named.
+// Text returns the named sections, or the default ones if none is named. The text dies at the next call.
 func (r *Registry) Text(names ...string) []byte {
 	asked := func(name string) bool {
 		return slices.ContainsFunc(names, func(n string) bool { return strings.EqualFold(n, name) })
 	}
 	defaults, all := len(names) == 0 || asked("default"), asked("all") || asked("everything")
-	var w Writer
+	w := &r.writer
+	w.text = w.text[:0]
 	for _, s := range r.sections {
 		if wanted := all || defaults && s.byDefault || asked(s.title); !wanted || len(s.writers) == 0 {
 			continue
@@ -61,7 +63,7 @@ func (r *Registry) Text(names ...string) []byte {
 		}
 		w.text = fmt.Appendf(w.text, "# %s\r\n", s.title)
 		for _, write := range s.writers {
-			write(&w)
+			write(w)
 		}
 	}
 	return w.text
@@ -74,12 +76,20 @@ type Writer struct{ text []byte }
 func (w *Writer) Field(name string, value any) {
 	switch v := value.(type) {
 	case bool:
-		value = map[bool]int{true: 1}[v]
+		if value = 0; v {
+			value = 1
+		}
 	case float64:
 		value = fmt.Sprintf("%.2f", v)
 	}
-	line := strings.NewReplacer("\r", " ", "\n", " ").Replace(fmt.Sprintf("%s:%v", name, value))
-	w.text = append(append(w.text, line...), "\r\n"...)
+	start := len(w.text)
+	w.text = fmt.Append(append(append(w.text, name...), ':'), value)
+	for i, c := range w.text[start:] {
+		if c == '\r' || c == '\n' {
+			w.text[start+i] = ' '
+		}
+	}
+	w.text = append(w.text, "\r\n"...)
 }
 
 // Fieldf adds a field with a formatted value.

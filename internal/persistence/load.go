@@ -47,6 +47,10 @@ func (m *Manager) Loading() bool { return m.loading || m.load != nil }
 func (m *Manager) startLoad(total int64, work func(*load) error, done func(error)) {
 	l := &load{manager: m, done: done, total: total, started: time.Now(), lastReport: time.Now(), err: errStopping}
 	l.resume, l.stop = iter.Pull(func(yield func(bool) bool) {
+		if heap := m.Store.Env.Heap; m.loading {
+			heap.BeginBulk()
+			defer heap.EndBulk()
+		}
 		l.yield = yield
 		l.err = work(l)
 	})

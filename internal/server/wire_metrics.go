@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"net/http"
@@ -37,7 +38,7 @@ func (s *Server) serveMetrics(bind string, port int) error {
 		scraping.Lock()
 		defer scraping.Unlock()
 		if !closed {
-			s.loop.Do(func() { text = s.info.Text("everything") })
+			s.loop.Do(func() { text = bytes.Clone(s.info.Text("everything")) })
 		}
 		return text
 	})

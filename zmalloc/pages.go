@@ -1,0 +1,92 @@
+package zmalloc
+
+// Huge pages make random access cheaper, but the first touch of one waits while the
+// kernel finds and clears 2 MiB: 5 ms in a virtual machine whose host has yet to
+// supply that memory. So a heap grows in small pages, and offers a segment or a table
+// for huge ones only once it is full. The kernel then merges it in the background.
+
+const (
+	hugePageSize = 2 << 20
+
+	// After this much unbroken growth a pool takes pages before they are touched.
+	// A small or shrinking heap thus keeps no memory that it does not use.
+	steadyGrowth = 4 << 20
+)
+
+// BeginBulk has the heap grow in huge pages at once, for a load that keeps nobody waiting.
+func (h *Heap) BeginBulk() { h.system.bulk = true }
+
+// EndBulk undoes [Heap.BeginBulk], and returns the pages that it took and did not use.
+func (h *Heap) EndBulk() {
+	h.system.bulk = false
+	for i := range h.pools {
+		for _, seg := range h.pools[i].segments {
+			h.pools[i].endBulk(seg)
+		}
+	}
+}
+
+// AllocTable is [Heap.AllocZeroed] for a block that will be filled and read at random.
+func (h *Heap) AllocTable(n int) Ptr {
+	p := h.AllocZeroed(n)
+	if h.system.bulk {
+		h.TableFilled(p, n)
+	}
+	return p
+}
+
+// TableFilled says that all parts of a block from [Heap.AllocTable] have been written.
+func (h *Heap) TableFilled(p Ptr, n int) {
+	if n >= hugePageSize && !Checked {
+		adviseHugePages(p, UsableSize(n), true)
+	}
+}
+
+// supplyPages follows the taking of a segment's unused slab.
+func (p *slabPool) supplyPages(seg *segment, index int) {
+	size := 1 << p.shift
+	if size >= hugePageSize {
+		return // such a slab may be left mostly untouched
+	}
+	p.growth += size
+	growing := p.growth >= steadyGrowth
+	if growing && p.system.bulk {
+		seg.allowHugePages(true)
+		return
+	}
+	if growing {
+		populate(seg.base.Add(index<<p.shift), size) // cheaper than a fault for each page
+	}
+	if seg.unusedCount == 0 {
+		seg.allowHugePages(true)
+	}
+}
+
+func (p *slabPool) endBulk(seg *segment) {
+	if !seg.huge || seg.unusedCount == 0 {
+		return
+	}
+	seg.allowHugePages(false)
+	for index := range p.slabsPerSegment() {
+		if seg.isUnused(index) {
+			p.discard(seg, index)
+		}
+	}
+}
+
+// discard returns the pages of an unused slab.
+func (p *slabPool) discard(seg *segment, index int) {
+	seg.allowHugePages(false) // or the kernel would in time fill the hole again
+	kept := 0
+	if index == 0 {
+		kept = 64 << 10 // the records, rounded up to any page size
+	}
+	discard(seg.base.Add(index<<p.shift+kept), 1<<p.shift-kept)
+}
+
+func (s *segment) allowHugePages(allowed bool) {
+	if s.huge != allowed {
+		s.huge = allowed
+		adviseHugePages(s.base, segmentSize, allowed)
+	}
+}
