@@ -11,12 +11,17 @@ import (
 	"goredis/internal/chunk"
 )
 
+// ReadSize is the most that one [Handler.Read] gets.
+const ReadSize = 64 << 10
+
 const (
 	// gnet copies what the socket will not take, without bound, so it gets this much at a time.
-	maxWrite       = 256 << 10
-	maxWriteChunks = 64
+	maxWrite       = 1 << 20
+	maxWriteChunks = 512
+	// A piece this small joins a full write rather than need another.
+	maxStraggler = 512
 	// One connection writes no more than this before the others get a turn.
-	maxWritesInARow = 4
+	maxWritesInARow = 2
 
 	// gnet does not say when its buffer has drained, so a full socket is looked at again on a timer.
 	minRetry = 200 * time.Microsecond
@@ -70,22 +75,39 @@ func (c *Conn) Send(chunks [][]byte) {
 	c.enqueue(chunks)
 }
 
-// SendAndLend is [Conn.Send] followed by the start of b, which stays the caller's.
-// That goes to the socket without being copied. It returns how much of b was taken,
-// and must be called only while nothing is unsent.
-func (c *Conn) SendAndLend(chunks [][]byte, b []byte) (taken int) {
-	if len(chunks) >= maxWriteChunks || c.socket == nil {
-		c.Send(chunks)
-		return 0
+// SendBorrowed writes the start of pieces, which stay the caller's, to the socket without
+// copying it. It returns how many bytes were taken, and must be called only while nothing is unsent.
+func (c *Conn) SendBorrowed(pieces [][]byte) (taken int) {
+	var rest []byte
+	for writes := 0; writes < maxWritesInARow && c.socket != nil && c.socket.OutboundBuffered() == 0; writes++ {
+		size := 0
+		for c.vector = c.vector[:0]; len(rest)+len(pieces) > 0 && len(c.vector) < maxWriteChunks; {
+			if len(rest) == 0 {
+				rest, pieces = pieces[0], pieces[1:]
+			}
+			n := min(len(rest), maxWrite)
+			if size >= maxWrite && n > maxStraggler {
+				break
+			}
+			c.vector, rest, size = append(c.vector, rest[:n]), rest[n:], size+n
+		}
+		if size > 0 {
+			c.writeVector()
+		}
+		taken += size
 	}
-	c.unsent.Add(sizeOf(chunks))
-	c.queue = append(c.queue, chunks...)
-	taken = min(len(b), maxWrite)
-	c.vector = append(append(c.vector[:0], chunks...), b[:taken])
-	c.writeVector()
-	c.dequeue(len(c.queue))
 	c.flush()
 	return taken
+}
+
+// ReadMore reads what has arrived since the bytes given to [Handler.Read], during that
+// call, into the handler's own buffer. It leaves errors and the end of input for the loop to find.
+func (c *Conn) ReadMore(into []byte) int {
+	if c.socket == nil || c.closing {
+		return 0
+	}
+	n, _ := unix.Read(c.socket.Fd(), into)
+	return max(n, 0)
 }
 
 // writeVector leaves errors to gnet, which closes the connection and tells the handler.

@@ -60,7 +60,7 @@ func (l *Loop) Start() error {
 	if err != nil {
 		return err
 	}
-	if l.engine, err = gnet.NewClient(&events{loop: l}, gnet.WithLogger(quiet{})); err == nil {
+	if l.engine, err = gnet.NewClient(&events{loop: l}, gnet.WithLogger(quiet{}), gnet.WithReadBufferCap(ReadSize)); err == nil {
 		err = l.engine.Start()
 	}
 	if err == nil {

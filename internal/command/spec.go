@@ -84,6 +84,8 @@ const (
 	Long
 	// LooseEffects marks a command whose effects need no MULTI around them.
 	LooseEffects
+	// Lends marks a command that changes nothing, and may reply with [resp.Writer.LentBulk].
+	Lends
 )
 
 const flagNames = "write readonly denyoom admin pubsub noscript blocking loading stale skip_monitor skip_slowlog " +

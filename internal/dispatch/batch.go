@@ -30,12 +30,19 @@ const noKey = 0xff
 func (d *Dispatcher) ExecuteBatch(c *client.Client, batch *resp.Batch, next int) int {
 	ahead := &d.store.Ahead
 	defer ahead.Clear()
+	defer d.endLoans()
 	for next < batch.Len() {
 		ahead.Clear()
 		commands := d.lookAhead(c, batch, next)
 		d.clock.Tick()
 		for i, cmd := range commands {
 			ahead.Current = d.places[i]
+			if cmd == nil || !cmd.Is(command.Lends) {
+				d.endLoans()
+			} else if d.borrower == nil {
+				d.borrower = &c.Reply
+				c.Reply.AllowLoans(true)
+			}
 			if !c.Runnable() || !d.execute(c, cmd, batch.Args(next)) {
 				return next
 			}
@@ -43,6 +50,15 @@ func (d *Dispatcher) ExecuteBatch(c *client.Client, batch *resp.Batch, next int)
 		}
 	}
 	return next
+}
+
+// endLoans precedes anything that could change or move a value. Until then, the replies to a
+// run of reads refer to their big values, which go from there to the socket in one write.
+func (d *Dispatcher) endLoans() {
+	if d.borrower != nil {
+		d.borrower.AllowLoans(false)
+		d.borrower = nil
+	}
 }
 
 func (d *Dispatcher) lookAhead(c *client.Client, batch *resp.Batch, from int) []*command.Command {

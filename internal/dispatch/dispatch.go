@@ -52,7 +52,8 @@ type Dispatcher struct {
 	calls    []*command.Call // by depth
 	depth    int
 	request  Request
-	muted    resp.Writer // for replies that nobody gets
+	muted    resp.Writer  // for replies that nobody gets
+	borrower *resp.Writer // the reply that may refer to values, if any
 
 	lookahead
 	transactions
@@ -63,6 +64,7 @@ type Dispatcher struct {
 func New(loop *ae.Loop, store *keyspace.Store, clients *client.Registry, blocked *blocking.Manager) *Dispatcher {
 	d := &Dispatcher{Table: new(command.Table), SlowNanos: math.MaxInt64, store: store, clock: loop.Clock, blocking: blocked}
 	d.retry = d.retryBlocked
+	store.Expelling.Add(d.endLoans)
 	blocked.OnRetryDue = func() {
 		if d.BeginUpkeep() {
 			d.EndUpkeep()

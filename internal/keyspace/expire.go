@@ -41,6 +41,9 @@ func (lazy Laziness) Command() string {
 // Expel deletes an entry that no command asked to delete, with its effect and event.
 func (db *DB) Expel(e Entry, lazy Laziness, class Class, name string) {
 	s := db.Store
+	for expelling := range s.Expelling.All() {
+		expelling()
+	}
 	s.Effects.Add(db.Index, lazy.Command()).Bytes(e.Key())
 	db.dropValue(e)
 	db.keys.Unlink(e.node)

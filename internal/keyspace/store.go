@@ -49,6 +49,8 @@ type Store struct {
 	Replacements hook.List[func(Replacement)]
 	// FlushingAll hears that every database is about to be flushed.
 	FlushingAll hook.List[func()]
+	// Expelling hears that a key is about to expire or be evicted, which even a read can cause.
+	Expelling hook.List[func()]
 
 	access
 	barrier

@@ -84,18 +84,14 @@ func (c *connection) mustWait() bool {
 	return c.held || c.network.Barrier != nil && c.network.Barrier.Pending()
 }
 
-// bypass is [resp.Writer.Bypass]. The reply's last bytes still leave with the
-// flush, so it acknowledges nothing early.
-func (c *connection) bypass(b []byte) int {
+// bypass is [resp.Writer.Bypass].
+func (c *connection) bypass(pieces [][]byte) int {
 	if c.mustWait() || c.drop || c.conn.Unsent() > 0 {
 		return 0
 	}
-	n, size := c.network, c.client.Reply.Len()
-	n.chunks = c.client.Reply.Take(n.chunks[:0])
-	taken := c.conn.SendAndLend(n.chunks, b)
-	clear(n.chunks)
-	c.countWrite(size + taken)
-	return taken
+	sent := c.conn.SendBorrowed(pieces)
+	c.countWrite(sent)
+	return sent
 }
 
 func (c *connection) countWrite(size int) {

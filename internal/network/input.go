@@ -5,9 +5,13 @@ import (
 	"sync/atomic"
 
 	"goredis/ae"
+	"goredis/internal/client"
 	"goredis/internal/dispatch"
 	"goredis/internal/resp"
 )
+
+// One connection reads no more than this before the others get a turn.
+const maxReadInARow = 1 << 20
 
 var errQueryLimit = errors.New("its input passed client-query-buffer-limit")
 
@@ -58,16 +62,34 @@ func (c *connection) Read(data []byte) {
 	}
 
 	// The usual path: requests run straight from the read buffer.
-	next, err := 0, error(nil)
+	next, err, filled := 0, error(nil), size == ae.ReadSize
 	for n.batch.Reset(); len(c.backlog) == 0 && err == nil && next == n.batch.Len(); {
 		if err = c.reader.Next(&n.batch, dispatch.Window); n.batch.Len() == 0 && err == nil {
 			c.conclude(c.ending(nil))
+			if filled && size < maxReadInARow && !c.failed && !c.client.Is(client.Closing) {
+				var more int
+				more, filled = c.readInPlace(maxReadInARow - size)
+				size += more
+				continue
+			}
 			c.received(size, nil)
 			return
 		}
 		next = n.dispatcher.ExecuteBatch(&c.client, &n.batch, 0)
 	}
 	c.received(size, c.wrapUp(&n.batch, next, err))
+}
+
+// readInPlace reads more of a big argument straight to where it is being put together.
+// filled reports that the socket had as much as was asked for, and so may have more.
+func (c *connection) readInPlace(limit int) (size int, filled bool) {
+	room := c.reader.Room()
+	if room = room[:min(len(room), limit)]; len(room) == 0 {
+		return 0, false
+	}
+	size = c.conn.ReadMore(room)
+	c.reader.Feed(room[:size])
+	return size, size == len(room)
 }
 
 // wrapUp makes a parcel of a batch's requests from next on, and of the rest of

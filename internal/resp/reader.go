@@ -16,6 +16,8 @@ const (
 	maxLine        = 64 << 10
 	maxKeptPending = 256 << 10
 	stitchStep     = 256
+	// minReadInPlace is the size from which copying an argument costs more than a read of its own.
+	minReadInPlace = 32 << 10
 )
 
 const (
@@ -53,6 +55,17 @@ type progress struct {
 
 // Feed gives the reader more input, which it borrows until Next returns no request.
 func (r *Reader) Feed(input []byte) { r.input = input }
+
+// Room returns where the next input belongs, if the reader is in the middle of a big
+// argument. Input that is read there and then fed is not copied again.
+func (r *Reader) Room() []byte {
+	if r.spent || r.progress.bulk < minReadInPlace {
+		return nil
+	}
+	wanted := r.progress.needed + stitchStep - len(r.pending)
+	r.grow(min(wanted, max(len(r.pending), maxLine)))
+	return r.pending[len(r.pending):min(cap(r.pending), len(r.pending)+wanted)]
+}
 
 // Pending returns the size of the unfinished request.
 func (r *Reader) Pending() int {
@@ -109,8 +122,12 @@ func (r *Reader) Next(batch *Batch, limit int) error {
 func (r *Reader) finishPending(batch *Batch) error {
 	for step := stitchStep; len(r.input) > 0; step *= 2 {
 		n := min(len(r.input), max(step, r.progress.needed-len(r.pending)))
-		r.grow(n)
-		r.pending = append(r.pending, r.input[:n]...)
+		if room := r.pending[len(r.pending):cap(r.pending)]; len(room) >= n && &room[0] == &r.input[0] {
+			r.pending = r.pending[:len(r.pending)+n] // it was read into [Reader.Room]
+		} else {
+			r.grow(n)
+			r.pending = append(r.pending, r.input[:n]...)
+		}
 		size, err := r.check(r.pending, &r.progress)
 		if err != nil {
 			return err

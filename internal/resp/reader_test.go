@@ -21,8 +21,14 @@ func readAll(input []byte, pieceSize func() int) []string {
 	)
 	for len(input) > 0 {
 		piece := slices.Clone(input[:min(len(input), pieceSize())])
-		input = input[len(piece):]
-		reader.Feed(piece)
+		if room := reader.Room(); len(room) > 0 && len(input)%3 > 0 {
+			n := copy(room, piece)
+			input = input[n:]
+			reader.Feed(room[:n])
+		} else {
+			input = input[len(piece):]
+			reader.Feed(piece)
+		}
 		for more := true; more; more = batch.Len() > 0 {
 			err := reader.Next(&batch, 3)
 			for i := range batch.Len() {

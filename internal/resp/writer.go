@@ -21,15 +21,13 @@ type Writer struct {
 
 	// Target, if set, gets the replies as values, and no RESP is kept.
 	Target Target
-	// Bypass, if set, may send the waiting output and the start of a big string at
-	// once, to spare copying that. It returns how much of the string it sent.
-	Bypass func(b []byte) int
+	// Bypass, if set, may send the start of the waiting output at once, to spare copying
+	// the big strings in it. The pieces stay the writer's. It returns how many bytes it sent.
+	Bypass func(pieces [][]byte) int
 
-	open int // aggregates whose size is yet to be inserted
+	open  int // aggregates whose size is yet to be inserted
+	loans loans
 }
-
-// minBypass is the size from which a copy costs more than a system call.
-const minBypass = 192 << 10
 
 // Target receives replies as values, already shaped for the Writer's protocol.
 // It must copy the bytes that it keeps.
@@ -153,10 +151,12 @@ func (w *Writer) Bulk(b []byte) error {
 		w.buf = AppendBulk(w.buf, b)
 	default:
 		w.header('$', int64(len(b)))
-		if len(b) >= minBypass && w.Bypass != nil && w.open == 0 && !w.overflowed {
-			b = b[w.Bypass(b):]
+		if len(b) >= minBypass && w.canBypass() {
+			w.borrow(b)
+			w.recall() // the reply's last bytes leave with the flush, so it acknowledges nothing early
+		} else {
+			w.write(b)
 		}
-		w.write(b)
 		w.writeString("\r\n")
 	}
 	return nil

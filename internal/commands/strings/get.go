@@ -9,7 +9,7 @@ import (
 var get = command.Spec{
 	Name: "get", Syntax: "key",
 	Summary: "Returns a string.",
-	Flags:   command.ReadOnly | command.Fast, Keys: command.KeyAt(1, command.Read),
+	Flags:   command.ReadOnly | command.Fast | command.Lends, Keys: command.KeyAt(1, command.Read),
 	Foresee: foreseeCopy,
 	Run:     func(c *command.Call) error { return replyValue(c, c.DB.Find(c.Args[1])) },
 }
@@ -24,19 +24,19 @@ func replyValue(c *command.Call, e keyspace.Entry) error {
 	if !found {
 		return c.Reply.NullOr(err)
 	}
-	return c.Reply.Bulk(c.Text(s))
+	return c.Reply.LentBulk(c.Text(s))
 }
 
 var mget = command.Spec{
 	Name: "mget", Syntax: "key [key ...]",
 	Summary: "Returns several strings, with a null for each key that holds none.",
-	Flags:   command.ReadOnly | command.Fast, Keys: command.KeysFrom(1, command.Read),
+	Flags:   command.ReadOnly | command.Fast | command.Lends, Keys: command.KeysFrom(1, command.Read),
 	Tips: []string{"request_policy:multi_shard"},
 	Run: func(c *command.Call) error {
 		c.Reply.Array(len(c.Args) - 1)
 		c.DB.FindEach(c.Args[1:], func(e keyspace.Entry) {
 			if e.Exists() && e.Value().Type() == object.StringType {
-				c.Reply.Bulk(c.Text(object.String{Object: e.Value()}))
+				c.Reply.LentBulk(c.Text(object.String{Object: e.Value()}))
 			} else {
 				c.Reply.Null()
 			}
