@@ -31,10 +31,8 @@ func (v View) validate() (canonical bool, err error) {
 	}
 	count, canonical := 0, true
 	for p := Pos(HeaderSize); p < v.End(); count++ {
-		// The usual entry is a short string that cannot be mistaken for a number.
-		if length := Pos(v[p] - tagStr6); length <= maxStr6 && p+length+2 <= v.End() && Pos(v[p+length+1]) == length+1 && v[p+1] > '9' {
-			p += length + 2
-			continue
+		if p, count = v.skipUsual(p, count); p == v.End() {
+			break
 		}
 		next, ok := v.checkEntry(p)
 		if !ok {
@@ -47,6 +45,31 @@ func (v View) validate() (canonical bool, err error) {
 		return false, fmt.Errorf("%w: %d entries, but the count field says %d", ErrCorrupt, count, stored)
 	}
 	return canonical, nil
+}
+
+// skipUsual passes and counts the entries from p on that a glance shows to be
+// sound and canonical, which is nearly all of them.
+func (v View) skipUsual(p Pos, count int) (Pos, int) {
+	for ; p < v.End(); count++ {
+		var size Pos
+		var shortest bool
+		switch tag := Pos(v[p]); {
+		case uint(tag-tagStr6) <= maxStr6:
+			size, shortest = tag-tagStr6+2, v[p+1] > '9' // it cannot be mistaken for a number
+		case tag < tagStr6:
+			size, shortest = 2, true
+		case tag >= tagInt16 && tag <= tagInt32 && p+tag-tagInt16+4 <= v.End():
+			size = tag - tagInt16 + 4
+			// The top two bytes say whether the next narrower encoding would have done.
+			top := int(v[p+size-3]) | int(int8(v[p+size-2]))<<8
+			shortest = uint(top+1<<12) >= 1<<13 || tag != tagInt16 && uint(top+1<<7) >= 1<<8
+		}
+		if !shortest || p+size > v.End() || Pos(v[p+size-1]) != size-1 {
+			break
+		}
+		p += size
+	}
+	return p, count
 }
 
 // checkEntry reports whether a whole entry lies between p and the end byte.

@@ -2,7 +2,6 @@ package object
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"iter"
 	"math/bits"
@@ -183,8 +182,9 @@ func (o Object) MemberDict() (dict.Dict, bool) {
 
 // checkDistinct reports ErrDuplicate if two groups of width entries start alike.
 func (e *Env) checkDistinct(lp listpack.View, width int) error {
-	// In a table this small, names that were chosen to collide cost little.
-	const maxQuicklyHashed = 256
+	if lp.SurelyDistinct(width) {
+		return nil
+	}
 	// An open-addressed table of positions, at most half full. A value has one
 	// encoding, and none is the start of another, so encoded bytes can be compared.
 	size := 1 << bits.Len(uint(2*lp.Len()/width))
@@ -194,13 +194,7 @@ func (e *Env) checkDistinct(lp listpack.View, width int) error {
 	for p := listpack.Pos(listpack.HeaderSize); p < lp.End(); {
 		next := lp.After(p)
 		name := lp[p:next]
-		var hash uint64
-		if size <= maxQuicklyHashed && len(name) >= 8 {
-			hash = (binary.LittleEndian.Uint64(name)*31 + binary.LittleEndian.Uint64(name[len(name)-8:])>>8) * 0x9e3779b97f4a7c15 >> 48
-		} else {
-			hash = e.Dicts.Hash(name)
-		}
-		slot := int(hash) & (size - 1)
+		slot := int(e.Dicts.Hash(name)) & (size - 1)
 		for ; table[slot] != 0; slot = (slot + 1) & (size - 1) {
 			if bytes.HasPrefix(lp[table[slot]:], name) {
 				return ErrDuplicate

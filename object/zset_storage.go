@@ -1,7 +1,9 @@
 package object
 
 import (
+	"bytes"
 	"errors"
+	"math"
 
 	"goredis/internal/explain"
 	"goredis/internal/number"
@@ -140,17 +142,24 @@ func AdoptSortedSet(env *Env, foreign []byte) (SortedSet, error) {
 // write it: distinct members in order, and scores in their printed form.
 func (z SortedSet) isCanonical() bool {
 	pairs := z.packed()
-	count := 0
-	var previous skiplist.Bound
-	var digits [2][listpack.MaxIntText]byte // for this member and the one before
+	var previous listpack.Pos
+	var previousScore float64
 	var scratch [number.MaxFloatLen]byte
-	for name, entry := range pairs.Pairs() {
-		member, score := name.Bytes(&digits[count%2]), entryScore(entry)
-		if !scoreEntry(score, &scratch).Equal(entry) || count > 0 && previous.Follows(score, member) {
-			return false
+	for p := listpack.Pos(listpack.HeaderSize); p < pairs.End(); {
+		entry, next := pairs.Read(pairs.After(p))
+		score := float64(entry.Int())
+		if isExact := entry.IsInt() && math.Abs(score) < 1<<53; !isExact {
+			if score = entryScore(entry); !scoreEntry(score, &scratch).Equal(entry) {
+				return false
+			}
 		}
-		previous = skiplist.Before(score, member)
-		count++
+		if previous != 0 && score <= previousScore {
+			var digits [2][listpack.MaxIntText]byte
+			if score < previousScore || bytes.Compare(pairs.Get(p).Bytes(&digits[0]), pairs.Get(previous).Bytes(&digits[1])) < 0 {
+				return false
+			}
+		}
+		previous, previousScore, p = p, score, next
 	}
 	return z.env.checkDistinct(pairs.View, 2) == nil
 }

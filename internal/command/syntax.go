@@ -27,7 +27,10 @@ type Term struct {
 
 // ParseSyntax returns the terms of a [Spec.Syntax].
 func ParseSyntax(syntax string) []Term {
-	spaced := strings.NewReplacer("[", " [ ", "]", " ] ", "<", " < ", ">", " > ", "|", " | ").Replace(syntax)
+	spaced := syntax
+	for _, mark := range []string{"[", "]", "<", ">", "|"} { // a Replacer would take longer to build
+		spaced = strings.ReplaceAll(spaced, mark, " "+mark+" ")
+	}
 	p := syntaxParser{strings.Fields(spaced)}
 	terms := p.sequence()
 	if len(p.words) > 0 {

@@ -13,6 +13,7 @@ package lzf
 import (
 	"encoding/binary"
 	"errors"
+	"math"
 	"math/bits"
 	"slices"
 )
@@ -24,6 +25,11 @@ const (
 	maxCopy     = 2 + longCopy + 255
 	tableBits   = 12
 
+	// Most items are a short run of literals and then a copy, and are handled as a pair.
+	shortRun = 16
+	maxPair  = 1 + shortRun + 3
+	slack    = shortRun + maxLiterals // what writing a pair may touch
+
 	// MaxExpansion bounds how many bytes one compressed byte can stand for.
 	MaxExpansion = maxCopy / 3
 )
@@ -34,44 +40,30 @@ var ErrCorrupt = errors.New("invalid LZF data")
 // A Compressor holds the match table, so that compressing allocates nothing.
 // The zero value is ready to use.
 type Compressor struct {
-	// seen maps a hash of four bytes to the low 16 bits of the position where
-	// they last occurred. It is never cleared, which would cost more than
-	// compressing a short string: a stale slot fails the comparison of bytes.
-	seen [1 << tableBits]uint16
+	// seen maps a hash of four bytes to those bytes, above the position where
+	// they last occurred. One subtraction then tells whether they match and how
+	// far back. Positions go on from one string to the next, with a gap too wide
+	// for a copy, as clearing the table costs more than compressing a short string.
+	seen  [1 << tableBits]uint64
+	start uint64 // the position of the string's first byte
 }
 
 // Append appends the compressed form of src to dst. If that would take more
-// than limit bytes, it appends nothing and reports false.
+// than limit bytes, or src has 2 GiB or more, it appends nothing and reports false.
 func (c *Compressor) Append(dst, src []byte, limit int) ([]byte, bool) {
+	if len(src) > math.MaxInt32 {
+		return dst, false
+	}
+	if c.start+maxDistance+uint64(len(src)) >= math.MaxUint32 {
+		*c = Compressor{}
+	}
+	c.start += maxDistance + 1
 	// There is room for nothing but literals, and for moving them in whole runs.
 	room := len(src) + len(src)/maxLiterals + 2*maxLiterals
 	grown := slices.Grow(dst, room)
 	out := grown[len(dst) : len(dst)+room]
-	written, pending := 0, 0 // pending is the start of the literals not yet written
-	for i := 0; i+4 <= len(src); {
-		word := binary.LittleEndian.Uint32(src[i:])
-		slot := &c.seen[word*2654435761>>(32-tableBits)]
-		distance := int(uint16(i) - *slot)
-		*slot = uint16(i)
-		if uint(distance-1) >= uint(min(i, maxDistance)) || binary.LittleEndian.Uint32(src[i-distance:]) != word {
-			// Stride further the longer nothing matches, so that data which
-			// is already compressed costs little.
-			i += 1 + (i-pending)>>5
-			continue
-		}
-		if run := i - pending; run > maxLiterals || pending+maxLiterals > len(src) {
-			written += putLiterals(out[written:], src[pending:i])
-		} else if run > 0 {
-			out[written] = byte(run - 1)
-			literals := [maxLiterals]byte(src[pending:])
-			*(*[maxLiterals]byte)(out[written+1:]) = literals
-			written += 1 + run
-		}
-		length := 4 + commonPrefix(src[i+4:min(i+maxCopy, len(src))], src[i+4-distance:])
-		written += putCopy(out[written:], distance, length)
-		i += length
-		pending = i
-	}
+	written, pending := c.compress(out, src)
+	c.start += uint64(len(src))
 	rest := src[pending:]
 	if written+len(rest)+(len(rest)+maxLiterals-1)/maxLiterals > limit {
 		return grown, false
@@ -79,18 +71,68 @@ func (c *Compressor) Append(dst, src []byte, limit int) ([]byte, bool) {
 	return grown[:len(dst)+written+putLiterals(out[written:], rest)], true
 }
 
+// compress writes all of src but the literals at its end, which start at pending.
+func (c *Compressor) compress(out, src []byte) (written, pending int) {
+	out, src = slices.Clip(out), slices.Clip(src) // which spares the checks of capacity
+	for {
+		i, distance := pending, 0
+		for {
+			if i+4 > len(src) {
+				return written, pending
+			}
+			word := binary.LittleEndian.Uint32(src[i : i+4])
+			slot, entry := &c.seen[word*2654435761>>(32-tableBits)], uint64(word)<<32+c.start+uint64(i)
+			back := entry - *slot
+			if *slot = entry; back <= maxDistance {
+				distance = int(back)
+				break
+			}
+			// Stride further the longer nothing matches, so that data which
+			// is already compressed costs little.
+			if i++; i-pending > maxLiterals {
+				i += (i - pending) >> 5
+			}
+		}
+		if run := i - pending; run < shortRun && i+4+shortRun <= len(src) {
+			ahead, behind := (*[shortRun]byte)(src[i+4:i+4+shortRun]), (*[shortRun]byte)(src[i+4-distance:i+4-distance+shortRun])
+			length := 4 + equalBytes(ahead[:], behind[:])
+			if length == 4+8 {
+				length += equalBytes(ahead[8:], behind[8:])
+			}
+			if length < 4+shortRun {
+				pair := (*[2 * shortRun]byte)(out[written : written+2*shortRun])
+				pair[0] = byte(run - 1)
+				*(*[shortRun]byte)(pair[1:]) = [shortRun]byte(src[pending : pending+shortRun])
+				run = run + min(run, 1) // no literals need no control byte
+				written += run + putCopy(pair[run:], distance, length)
+				pending = i + length
+				continue
+			}
+		}
+		written += putLiterals(out[written:], src[pending:i])
+		length := 4 + commonPrefix(src[i+4:min(i+maxCopy, len(src))], src[i+4-distance:])
+		written += putCopy(out[written:], distance, length)
+		pending = i + length
+	}
+}
+
 // commonPrefix counts the leading bytes of a that b, which is no shorter, shares.
 func commonPrefix(a, b []byte) int {
 	n := 0
 	for ; n+8 <= len(a); n += 8 {
-		if diff := binary.LittleEndian.Uint64(a[n:]) ^ binary.LittleEndian.Uint64(b[n:]); diff != 0 {
-			return n + bits.TrailingZeros64(diff)/8
+		if equal := equalBytes(a[n:], b[n:]); equal < 8 {
+			return n + equal
 		}
 	}
 	for n < len(a) && a[n] == b[n] {
 		n++
 	}
 	return n
+}
+
+// equalBytes is commonPrefix for the first eight bytes.
+func equalBytes(a, b []byte) int {
+	return bits.TrailingZeros64(binary.LittleEndian.Uint64(a)^binary.LittleEndian.Uint64(b)) >> 3
 }
 
 func putLiterals(dst, literals []byte) (size int) {
@@ -120,10 +162,13 @@ func AppendDecompressed(dst, src []byte, size int) ([]byte, error) {
 		return dst, ErrCorrupt
 	}
 	// The slack lets short items move a fixed number of bytes, without a call.
-	dst = slices.Grow(dst, size+maxLiterals)
-	out := dst[len(dst) : len(dst)+size+maxLiterals]
+	dst = slices.Grow(dst, size+slack)
+	out := dst[len(dst) : len(dst)+size+slack]
 	written := 0
 	for i := 0; i < len(src); {
+		if i, written = expandShortPairs(out, src, i, written); written > size {
+			return dst, ErrCorrupt
+		}
 		control := int(src[i])
 		i++
 		if control < maxLiterals {
@@ -175,4 +220,46 @@ func AppendDecompressed(dst, src []byte, size int) ([]byte, error) {
 		return dst, ErrCorrupt
 	}
 	return dst[:len(dst)+size], nil
+}
+
+// expandShortPairs goes on from src[i] and out[written] for as long as a few
+// literals, or none, are followed by a short copy of earlier bytes. It returns
+// the new positions, and leaves at least a byte of src.
+func expandShortPairs(out, src []byte, i, written int) (int, int) {
+	out, src = slices.Clip(out), slices.Clip(src)
+	for i+maxPair < len(src) && written+slack <= len(out) {
+		in := (*[maxPair]byte)(src[i : i+maxPair])
+		run, at := int(in[0])+1, int(in[0])+2
+		if run > maxLiterals {
+			run, at = 0, 0
+		}
+		if run > shortRun || at > shortRun+1 {
+			break
+		}
+		control, low := int(in[at]), int(in[at+1])
+		length, next := control>>5+2, i+at+2
+		if control>>5 == longCopy {
+			length, low, next = length+low, int(in[at+2]), next+1
+		}
+		from := written + run - (control&0x1f<<8 | low) - 1
+		if control < maxLiterals || length > maxLiterals || from < 0 || from+length > written {
+			break
+		}
+		// The copy is read before the literals are written. In an array of like records
+		// it then reads just what the last copy wrote, which the processor has at hand.
+		back, to := (*[maxLiterals]byte)(out[from:from+maxLiterals]), (*[slack]byte)(out[written:written+slack])
+		le := binary.LittleEndian
+		first, second := le.Uint64(back[:]), le.Uint64(back[8:])
+		le.PutUint64(to[:], le.Uint64(in[1:]))
+		le.PutUint64(to[8:], le.Uint64(in[9:]))
+		copied := (*[maxLiterals]byte)(to[run : run+maxLiterals])
+		le.PutUint64(copied[:], first)
+		le.PutUint64(copied[8:], second)
+		if length > shortRun {
+			le.PutUint64(copied[16:], le.Uint64(back[16:]))
+			le.PutUint64(copied[24:], le.Uint64(back[24:]))
+		}
+		i, written = next, written+run+length
+	}
+	return i, written
 }

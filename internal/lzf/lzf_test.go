@@ -2,7 +2,11 @@ package lzf
 
 import (
 	"bytes"
+	"maps"
+	"math"
 	"math/rand/v2"
+	"slices"
+	"strings"
 	"testing"
 )
 
@@ -66,11 +70,80 @@ func TestCorruptBlocks(t *testing.T) {
 	}
 }
 
+func TestPositionsWrapAround(t *testing.T) {
+	data := bytes.Repeat([]byte("abcdefg"), 9)
+	want, _ := new(Compressor).Append(nil, data, len(data))
+	for before := range uint64(3 * len(data)) {
+		var compressor Compressor
+		compressor.Append(nil, data[3:], len(data))
+		compressor.start = math.MaxUint32 - maxDistance - before
+		for range 3 {
+			if got, _ := compressor.Append(nil, data, len(data)); !bytes.Equal(got, want) {
+				t.Fatalf("%d before the end: got %q, want %q", before, got, want)
+			}
+		}
+	}
+}
+
+// expandPlainly decompresses a byte at a time, as the package comment describes.
+func expandPlainly(block []byte) (out []byte, ok bool) {
+	for len(block) > 0 {
+		control := int(block[0])
+		length, size := control>>5+2, 2
+		switch {
+		case control < maxLiterals:
+			size = control + 2
+		case control>>5 == longCopy:
+			size = 3
+		}
+		if size > len(block) {
+			return nil, false
+		}
+		if control < maxLiterals {
+			out = append(out, block[1:size]...)
+		} else if distance := control&0x1f<<8 + int(block[size-1]) + 1; distance > len(out) {
+			return nil, false
+		} else {
+			for range length + (size-2)*int(block[1]) {
+				out = append(out, out[len(out)-distance])
+			}
+		}
+		block = block[size:]
+	}
+	return out, true
+}
+
+func checkDecompression(t *testing.T, block []byte, size int) {
+	want, ok := expandPlainly(block)
+	for _, size := range []int{size, len(want)} {
+		got, err := AppendDecompressed(nil, block, size)
+		if (err == nil) != (ok && size == len(want)) || err == nil && !bytes.Equal(got, want) {
+			t.Fatalf("%q as %d bytes: got %q, %v; want %q, %v", block, size, got, err, want, ok)
+		}
+	}
+}
+
+func TestDamagedBlocks(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	var compressor Compressor
+	all := corpus()
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		for _, data := range all[name] {
+			block, _ := compressor.Append(nil, data, len(data))
+			block[random.IntN(len(block))] ^= 1 << random.IntN(8)
+			checkDecompression(t, block, len(data)-random.IntN(40))
+		}
+	}
+}
+
 func FuzzDecompress(f *testing.F) {
 	f.Add([]byte("\x01aa\xe0\x11\x00\x01aa"), 30)
+	f.Add([]byte("\x07abcdefgh"+strings.Repeat("\x00x\x60\x06", 9)), 62)
 	f.Fuzz(func(t *testing.T, block []byte, size int) {
-		if got, err := AppendDecompressed(nil, block, size); err == nil && len(got) != size {
-			t.Fatalf("got %d bytes, want %d", len(got), size)
+		checkDecompression(t, block, size)
+		packed, _ := new(Compressor).Append(nil, block, 2*len(block))
+		if got, _ := expandPlainly(packed); !bytes.Equal(got, block) {
+			t.Fatalf("%q came back as %q", block, got)
 		}
 	})
 }

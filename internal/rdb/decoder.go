@@ -26,7 +26,7 @@ const (
 
 	// pauseInterval is the work between calls of Pause: about this many
 	// short strings, or as many times pauseBytes of long ones.
-	pauseInterval = 64
+	pauseInterval = 256
 	pauseBytes    = 128
 )
 
