@@ -152,9 +152,10 @@ func (f *floor) deliver() {
 func (f *floor) stream(c gnet.Conn) {
 	a := f.anyValue()
 	if f.reads == 1 {
-		sum := f.sum
-		for i := 0; i < len(a); i += cacheLine {
-			sum += a[i]
+		// Four streams keep more misses under way than one.
+		sum, quarter := f.sum, len(a)/4
+		for i := 0; i < quarter; i += cacheLine {
+			sum += a[i] + a[i+quarter] + a[i+2*quarter] + a[i+3*quarter]
 		}
 		f.sum = sum
 		return
