@@ -44,6 +44,7 @@ func TestLimitsGiveErrors(t *testing.T) {
 		"nested tables":   {`return ` + strings.Repeat("{", 1e5) + strings.Repeat("}", 1e5), "too many syntax levels"},
 		"nested blocks":   {strings.Repeat("do ", 1e5) + strings.Repeat("end ", 1e5), "too many syntax levels"},
 		"long sum":        {`return 1` + strings.Repeat("+1", 1e5), "too many syntax levels"},
+		"tokens":          {strings.Repeat("f()", 2e6), "too many tokens"},
 		"locals":          {strings.Repeat("local a ", 1e4), "more than 200 local variables"},
 	} {
 		if got := run(s, c.source); !strings.Contains(got, c.want) {
@@ -51,6 +52,31 @@ func TestLimitsGiveErrors(t *testing.T) {
 		}
 		if got := run(s, `return 6 * 7`); got != "42" {
 			t.Fatalf("after %s: got %q", name, got)
+		}
+	}
+}
+
+func TestDeepSourceIsRefusedCheaply(t *testing.T) {
+	for _, start := range []string{"", "return ", `return 1e" + `, "--[=\nreturn ", `return "\"", [=[]]]=], `} {
+		for _, level := range []string{"(", "{", "a[", "f(1,", "- ", "not ", "#", "a..", "2^", "a^-", "do ", "x=1do ", "if a then ", "repeat ", "function() return "} {
+			source := start + strings.Repeat(level, 1e5)
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			_, err := lua.Load(source, "@deep")
+			runtime.ReadMemStats(&after)
+			if used := after.TotalAlloc - before.TotalAlloc; err == nil || used > 1<<20+2*uint64(len(source)) {
+				t.Errorf("%q then %q: allocated %d bytes, and gave %v", start, level, used, err)
+			}
+		}
+	}
+}
+
+func TestLongSourceIsNotDeep(t *testing.T) {
+	for _, piece := range []string{
+		"x = -x .. 1 ", "if not x then end ", "repeat until x ", "type(-x) ", "x = '(((' --(\n", "x = [[(]] --[=[(]](]=] ", "for i = -1, -2 do end ",
+	} {
+		if got := run(newState(), "local x = 1 "+strings.Repeat(piece+"x = 1 ", 6000)+"return x"); got != "1" {
+			t.Errorf("%q: got %q", piece, got)
 		}
 	}
 }

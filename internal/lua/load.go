@@ -1,6 +1,7 @@
 package lua
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strings"
@@ -13,7 +14,11 @@ import (
 // starts with @ or = without that mark, and quote any other as source text.
 func Load(source, name string) (Value, error) {
 	unit := &chunk{name: name, shortName: shortName(name)}
-	statements, err := parse.Parse(strings.NewReader(source), name)
+	checked, err := prescanned(unit, source)
+	if err != nil {
+		return Value{}, err
+	}
+	statements, err := parse.Parse(bytes.NewReader(checked), name)
 	if err != nil {
 		return Value{}, describeParseError(unit, source, err)
 	}
