@@ -6,8 +6,11 @@ import (
 	"io"
 	"net"
 	"slices"
+	"strings"
 	"testing"
 	"time"
+
+	"github.com/panjf2000/gnet/v2/pkg/pool/byteslice"
 
 	"goredis/internal/chunk"
 )
@@ -39,6 +42,13 @@ func (h *handler) Ended()           { h.ended(h.conn) }
 
 func connect(t *testing.T, loop *Loop, h *handler) *net.TCPConn {
 	t.Helper()
+	client, accepted := dial(t)
+	must(t, loop.Enroll(accepted, h))
+	return client
+}
+
+func dial(t *testing.T) (*net.TCPConn, net.Conn) {
+	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 	client, err := net.Dial("tcp", listener.Addr().String())
@@ -47,9 +57,26 @@ func connect(t *testing.T, loop *Loop, h *handler) *net.TCPConn {
 	accepted, err := listener.Accept()
 	must(t, err)
 	must(t, listener.Close())
-	must(t, loop.Enroll(accepted, h))
 	must(t, client.SetDeadline(time.Now().Add(time.Minute)))
-	return client.(*net.TCPConn)
+	return client.(*net.TCPConn), accepted
+}
+
+func TestAZoneNameDoesNotBecomeABuffer(t *testing.T) {
+	client, accepted := dial(t)
+	zone, ended := strings.Clone("eth0"), make(chan struct{})
+	accepted.LocalAddr().(*net.TCPAddr).Zone = zone
+	loop := start(t)
+	must(t, loop.Enroll(accepted, &handler{ended: func(c *Conn) {
+		c.Close()
+		loop.Post(func() {
+			clear(byteslice.Get(len(zone)))
+			close(ended)
+		})
+	}}))
+	must(t, client.Close())
+	if <-ended; zone != "eth0" {
+		t.Errorf("the zone's name is now %q", zone)
+	}
 }
 
 func TestAllOutputArrivesBeforeClosing(t *testing.T) {

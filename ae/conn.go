@@ -58,6 +58,13 @@ type Conn struct {
 // Enroll moves a TCP or Unix connection into the loop. It waits for the loop, so
 // it is for other goroutines.
 func (l *Loop) Enroll(conn net.Conn, handler Handler) error {
+	// On closing, gnet would put the bytes of a link-local address's zone, a string
+	// that package net shares, into the pool from which it takes output buffers.
+	for _, addr := range []net.Addr{conn.LocalAddr(), conn.RemoteAddr()} {
+		if tcp, ok := addr.(*net.TCPAddr); ok {
+			tcp.Zone = ""
+		}
+	}
 	_, err := l.engine.EnrollContext(conn, &Conn{loop: l, handler: handler, linger: -1})
 	return err
 }
