@@ -131,7 +131,14 @@ func (OS) Remove(path string) error { return os.Remove(path) }
 func (OS) Mkdir(path string) error { return os.MkdirAll(path, 0o755) }
 
 // List implements [FS].
-func (OS) List(dir string) ([]string, error) { return fs.Glob(os.DirFS(dir), "*") }
+func (OS) List(dir string) ([]string, error) {
+	file, err := os.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return file.Readdirnames(0)
+}
 
 // SyncDir implements [FS].
 func (o OS) SyncDir(dir string) error {

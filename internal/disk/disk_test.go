@@ -57,3 +57,17 @@ func TestLockExcludes(t *testing.T) {
 		lock.Close()
 	}
 }
+
+// An empty list would let a rewrite take the name of a file that is there.
+func TestListReportsFailure(t *testing.T) {
+	dir := t.TempDir()
+	if _, err := disk.Replace(disk.OS{}, filepath.Join(dir, "file"), nil); err != nil {
+		t.Fatal(err)
+	}
+	if names, err := (disk.OS{}).List(dir); err != nil || len(names) != 1 || names[0] != "file" {
+		t.Errorf("got %q, %v", names, err)
+	}
+	if names, err := (disk.OS{}).List(filepath.Join(dir, "file")); err == nil {
+		t.Errorf("listing a plain file gave %q", names)
+	}
+}
