@@ -75,7 +75,8 @@ func (c *Compressor) Append(dst, src []byte, limit int) ([]byte, bool) {
 func (c *Compressor) compress(out, src []byte) (written, pending int) {
 	out, src = slices.Clip(out), slices.Clip(src) // which spares the checks of capacity
 	for {
-		i, distance := pending, 0
+		var distance int
+		i := pending
 		for {
 			if i+4 > len(src) {
 				return written, pending
