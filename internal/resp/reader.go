@@ -39,6 +39,7 @@ type Reader struct {
 
 	input    []byte
 	pending  []byte // the start of a request that is cut short
+	retired  []byte // an earlier pending, in which input may lie
 	progress progress
 	spent    bool // pending holds a request that was returned
 	consumed int64
@@ -63,7 +64,10 @@ func (r *Reader) Room() []byte {
 		return nil
 	}
 	wanted := r.progress.needed + stitchStep - len(r.pending)
-	r.grow(min(wanted, max(len(r.pending), maxLine)))
+	old := r.pending
+	if r.grow(min(wanted, len(old))); cap(r.pending) != cap(old) {
+		giveBuffer(old)
+	}
 	return r.pending[len(r.pending):min(cap(r.pending), len(r.pending)+wanted)]
 }
 
@@ -86,11 +90,20 @@ func (r *Reader) Consumed() int64 { return r.consumed }
 // next call. The batch is empty once the input is used up. An error comes after
 // the requests in the batch, and ends the stream.
 func (r *Reader) Next(batch *Batch, limit int) error {
+	err := r.next(batch, limit)
+	if r.retired != nil && batch.Len() == 0 {
+		giveBuffer(r.retired)
+		r.retired = nil
+	}
+	return err
+}
+
+func (r *Reader) next(batch *Batch, limit int) error {
 	batch.Reset()
 	if r.spent {
 		r.spent, r.pending = false, r.pending[:0]
 		if cap(r.pending) > maxKeptPending {
-			r.pending = nil
+			r.pending, r.retired = nil, r.pending
 		}
 	}
 	if len(r.pending) > 0 {
@@ -145,15 +158,16 @@ func (r *Reader) finishPending(batch *Batch) error {
 	return nil
 }
 
-// grow makes room for n more bytes. It goes by what has arrived, never by what
-// is announced, except to stop short of doubling past the request's end.
+// grow makes room for n more bytes. What is announced is believed only up to a
+// multiple of what the stream has delivered, so that a few bytes cannot reserve much memory.
 func (r *Reader) grow(n int) {
 	if size := len(r.pending) + n; size > cap(r.pending) {
-		room := 2 * size
+		const trust = 32
+		room := max(2*size, min(r.progress.needed+stitchStep, trust*(int(r.consumed)+size), 1<<maxSpareShift))
 		if r.progress.argsLeft == 1 && r.progress.needed >= size {
 			room = min(room, r.progress.needed+stitchStep)
 		}
-		r.pending = append(make([]byte, 0, room), r.pending...)
+		r.pending = append(takeBuffer(room), r.pending...)
 	}
 }
 

@@ -88,6 +88,24 @@ func TestCutsChangeNothing(t *testing.T) {
 	}
 }
 
+func TestBigRequestsReuseTheirBuffersSafely(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	var input []byte
+	var want []string
+	for i := range 60 {
+		args := make([][]byte, 1+random.IntN(3))
+		for j := range args {
+			args[j] = bytes.Repeat([]byte{byte('a' + (i+j)%26)}, []int{1, 5, 40_000, 300_000}[random.IntN(4)])
+		}
+		input, want = resp.AppendCommand(input, args...), append(want, fmt.Sprintf("%q", args))
+	}
+	for _, size := range []int{65536, 1 << 20} {
+		if !slices.Equal(readAll(input, every(size)), want) {
+			t.Errorf("pieces of %d bytes gave other requests", size)
+		}
+	}
+}
+
 func TestAnAnnouncedLengthReservesNothing(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
