@@ -101,6 +101,7 @@ func serveFloor(args []string) error {
 
 // allocate asks for huge pages, and writes to them: untouched memory is all one page of zeros.
 func (f *floor) allocate(size int) []byte {
+	f.heap.BeginBulk()
 	memory := f.heap.AllocTable(size).Bytes(size)
 	for i := 0; i < size; i += cacheLine {
 		memory[i] = byte(i / cacheLine)

@@ -8,11 +8,11 @@ import (
 )
 
 func (b *bench) latencyJobs() []job {
+	durability := []variant{{", AOF off", asIs, asIs}, {", AOF on", logging, logging}, {", AOF on against the peers' off", logging, asIs}}
 	return []job{
-		b.roundTrips("GET from one client", 1, get, plain()),
-		b.roundTrips("SET from 50 clients", 50, set, []variant{
-			{", AOF off", asIs, asIs}, {", AOF on", logging, logging}, {", AOF on against the peers' off", logging, asIs},
-		}),
+		b.roundTrips("GET from one client", 1, 1, get, plain()),
+		b.roundTrips("SET from 50 clients", 50, 1, set, durability),
+		b.roundTrips("SET from 50 clients 16 deep", 50, 16, set, durability), // so that the server is the limit, not the load
 		b.cpuShare("CPU when idle", plain(), func(_ *server, length time.Duration) error {
 			time.Sleep(length)
 			return nil
@@ -31,8 +31,8 @@ func (b *bench) latencyJobs() []job {
 	}
 }
 
-// roundTrips measures clients that send one request at a time, and sleep until it is answered.
-func (b *bench) roundTrips(name string, clients int, add func(*op), variants []variant) job {
+// roundTrips measures clients that send depth requests at a time, and sleep until they are answered.
+func (b *bench) roundTrips(name string, clients, depth int, add func(*op), variants []variant) job {
 	s := b.resize(shape{keys: 1e5, bytes: 16})
 	name = "latency/" + name + ": "
 	return b.experimentJob(experiment{
@@ -43,7 +43,7 @@ func (b *bench) roundTrips(name string, clients int, add func(*op), variants []v
 		prepare:  filler(s, fillStrings),
 		repeats:  true,
 		measure: func(server *server) ([]float64, error) {
-			generator, err := load.Connect(server.Addr, s.script(clients, 1, s.keys, add))
+			generator, err := load.Connect(server.Addr, s.script(clients, depth, s.keys, add))
 			if err != nil {
 				return nil, err
 			}

@@ -19,7 +19,7 @@ func set(o *op) { o.Add(load.Status(), "SET", o.anyKey(), o.anyValue()) }
 func stringSuites() []suite {
 	shapes := []shape{{keys: 1e6, bytes: 16}, {keys: 3e5, bytes: 256}}
 	getAndSet := []row{
-		{name: "GET", add: get, work: valueWork, floor: func(s shape) floorWork { return floorWork{replyBytes: s.bytes} }},
+		{name: "GET", add: get, work: valueWork, floor: getFloor},
 		{name: "SET", add: set, work: valueWork, floor: func(shape) floorWork { return floorWork{} }},
 	}
 	return []suite{
@@ -81,3 +81,12 @@ func multi(o *op) {
 }
 
 func expire(o *op) { o.Add(load.Integer(1), "EXPIRE", o.anyKey(), o.anyTTL()) }
+
+// getFloor has to read a value too, if that is big enough for its reading to be bound by bandwidth.
+func getFloor(s shape) floorWork {
+	const page = 4096
+	if s.bytes < page {
+		return floorWork{replyBytes: s.bytes}
+	}
+	return floorWork{replyBytes: s.bytes, reads: 1, values: s.keys, valueBytes: s.bytes}
+}
