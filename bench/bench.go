@@ -78,6 +78,9 @@ func newResult(name string, u unit, targets []target) *result {
 // finish adds a row to the report, and shows it as progress.
 func (b *bench) finish(r *result) {
 	b.results = append(b.results, r)
+	if values := r.samples[0].values; strings.HasPrefix(r.name, "stall/") && len(values) > 1 && !math.IsNaN(values[0]) {
+		r.notes = append(r.notes, fmt.Sprintf("worst of %d rounds: %.2f ms", len(values), slices.Max(values)))
+	}
 	var cells []string
 	for i, label := range r.labels {
 		cells = append(cells, label+" "+r.cell(i))

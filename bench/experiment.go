@@ -1,6 +1,9 @@
 package main
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A figure names one of the values that an experiment yields.
 type figure struct {
@@ -16,6 +19,7 @@ type experiment struct {
 	averaged bool
 	prepare  func(s *server) error // optional, and not measured
 	repeats  bool                  // measure leaves the server fit for another round
+	restarts bool                  // it does not, but is noisy enough to be worth a fresh server for each round
 	measure  func(s *server) ([]float64, error)
 	// measureCost replaces measure where the one figure comes with the CPU time of an operation.
 	measureCost func(s *server) (value, cpuNanos float64, err error)
@@ -57,6 +61,17 @@ func (b *bench) conduct(e experiment, targets []target) []*result {
 		r := newResult(f.name, f.unit, targets)
 		r.averaged, rows = e.averaged, append(rows, r)
 	}
+	for start := 0; start == 0 || e.restarts && start < b.rounds && !failed(rows); start++ {
+		b.measureOnFresh(e, targets, rows)
+	}
+	return rows
+}
+
+func failed(rows []*result) bool {
+	return slices.ContainsFunc(rows[0].samples, func(s samples) bool { return s.err != nil })
+}
+
+func (b *bench) measureOnFresh(e experiment, targets []target, rows []*result) {
 	servers := b.startAll(targets, e.settings, e.prepare)
 	defer b.stopAll(servers)
 	rounds := 1
@@ -75,5 +90,4 @@ func (b *bench) conduct(e experiment, targets []target) []*result {
 		}
 		return err
 	})
-	return rows
 }

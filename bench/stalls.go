@@ -71,7 +71,8 @@ func (b *bench) snapshotJobs(what string, prepare func(*server) error, write fun
 // server's own longest slice, which leaves out the waits that the machine adds.
 func (b *bench) stall(name string, prepare, event func(*server) error) job {
 	return b.experimentJob(experiment{
-		figures: []figure{{"stall/" + name + ": longest wait", milliseconds}, {"stall/" + name + ": longest slice", milliseconds}},
+		figures:  []figure{{"stall/" + name + ": longest wait", milliseconds}, {"stall/" + name + ": longest slice", milliseconds}},
+		restarts: true,
 		measure: func(s *server) ([]float64, error) {
 			if prepare != nil {
 				if err := prepare(s); err != nil {
