@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -115,8 +116,25 @@ func runSoak(t *testing.T, server *testkit.Server) {
 		_, err := c.Do(strings.Fields(soakChores[random.IntN(len(soakChores))])...)
 		return err
 	})
-	repeat(100*time.Millisecond, checkSoakMemory)
+	var resident []int
+	repeat(100*time.Millisecond, func(c *wire.Conn, _ *rand.Rand) error { return checkSoakMemory(c, &resident) })
 	actors.Wait()
+	checkFlat(t, resident)
+}
+
+// checkFlat compares the last tenth of the samples with the second. A short soak is all warming up.
+func checkFlat(t *testing.T, resident []int) {
+	if *soak < time.Minute || t.Failed() {
+		return
+	}
+	var medians []int
+	for tenth := range slices.Chunk(resident[len(resident)%10:], len(resident)/10) {
+		medians = append(medians, slices.Sorted(slices.Values(tenth))[len(tenth)/2])
+	}
+	t.Log("median resident bytes in each tenth:", medians)
+	if medians[9] > medians[1]+medians[1]/4 {
+		t.Error("the resident set grew by over a quarter")
+	}
 }
 
 // fillAndReadBack keeps the server at its limit, and checks that a value is its key's or is gone.
@@ -156,7 +174,7 @@ func dropIn(addr string, random *rand.Rand) error {
 	return nil
 }
 
-func checkSoakMemory(c *wire.Conn, _ *rand.Rand) error {
+func checkSoakMemory(c *wire.Conn, resident *[]int) error {
 	info, err := c.Do("INFO", "memory")
 	if err != nil || info.IsError() { // a script is busy
 		return err
@@ -166,5 +184,7 @@ func checkSoakMemory(c *wire.Conn, _ *rand.Rand) error {
 			return fmt.Errorf("%s is %q", field, info.Field(field))
 		}
 	}
-	return nil
+	n, err := strconv.Atoi(info.Field("used_memory_rss"))
+	*resident = append(*resident, n)
+	return err
 }
