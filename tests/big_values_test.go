@@ -62,3 +62,28 @@ func TestABigValueMayExpireBetweenTwoReadsOfOnePipeline(t *testing.T) {
 		}
 	}
 }
+
+func TestAPipelineOfBigReadsWaitsOnlyForAClientThatReads(t *testing.T) {
+	inBothLoopModes(t, func(t *testing.T, threads string) {
+		const size, reads = 1 << 20, 100
+		server := testkit.Start(t, "io-threads", threads)
+		c, greedy := server.Client(), server.Client()
+		c.Do("SETRANGE", "big", size-1, "x")
+		// The other client's INCR gets its turn among the reads.
+		pipeline := slices.Concat(repeated(1, "SET", "n", "0"), repeated(1, "RPUSH", "go", "1"), repeated(reads, "GET", "big"), repeated(1, "GETSET", "n", "done"))
+		testkit.Must(t, c.Conn.Send([]byte("BLPOP go 0\r\nINCR n\r\n")))
+		greedy.AwaitInfo("blocked_clients", "1")
+		testkit.Must(t, greedy.Conn.Send(pipeline))
+		if _, got := c.Receive(), c.Receive(); got.Int() != 1 {
+			t.Fatalf("INCR ran after the whole pipeline: %s", got)
+		}
+		testkit.Eventually(t, "the pipeline ends though nothing was read", func() bool { return c.Do("GET", "n").Text == "done" })
+		greedy.Receive()
+		greedy.Receive()
+		for range reads {
+			if got := len(greedy.Receive().Text); got != size {
+				t.Fatalf("a reply has %d bytes", got)
+			}
+		}
+	})
+}

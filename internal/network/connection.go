@@ -26,6 +26,7 @@ type connection struct {
 
 	idleness
 	hold
+	pacing
 	input
 }
 
@@ -44,6 +45,7 @@ func (c *connection) register() {
 	c.client.Created = n.loop.Clock.UnixMilli()
 	c.client.LastActive = c.client.Created
 	c.client.Reply.Limit = n.outputLimit(&c.client).Hard
+	c.client.Reply.Swollen = c.pause
 	if !c.threaded() {
 		c.client.Reply.Bypass = c.bypass
 	}

@@ -18,7 +18,12 @@ type buffer struct {
 	// Limit, if not 0, is the most bytes that may wait here. Output past it is
 	// dropped, and the owner must close the connection.
 	Limit int
+	// Swollen, if set, hears that the waiting output has reached about [SwollenSize].
+	Swollen func()
 }
+
+// SwollenSize is as much output as takes a millisecond or so to copy to new memory.
+const SwollenSize = 2 << 20
 
 // Len returns the number of bytes waiting.
 func (b *buffer) Len() int { return b.sealedSize + len(b.buf) }
@@ -67,6 +72,9 @@ func (b *buffer) nextChunk() {
 	} else if b.buf != nil {
 		b.sealed = append(b.sealed, b.buf)
 		b.sealedSize += len(b.buf)
+		if len(b.sealed) == SwollenSize/chunk.Size && b.Swollen != nil {
+			b.Swollen()
+		}
 	}
 	b.buf = chunk.Get()
 }
