@@ -69,10 +69,8 @@ func (db *DB) read(key []byte, node zmalloc.Ptr) Entry {
 func (db *DB) FindEach(keys [][]byte, visit func(e Entry)) {
 	var nodes [prefetchBatch]zmalloc.Ptr
 	for len(keys) > 0 {
-		batch := keys[:min(len(keys), len(nodes))]
+		batch := db.fetchBatch(keys, &nodes)
 		keys = keys[len(batch):]
-		db.keys.FindAll(batch, nodes[:])
-		db.prefetchBodies(nodes[:len(batch)])
 		size := db.Len()
 		for i, key := range batch {
 			if db.Len() != size { // an expiry has freed an entry, which may be named twice

@@ -13,11 +13,16 @@ const prefetchBatch = 64
 func (db *DB) Prefetch(keys [][]byte) {
 	var nodes [prefetchBatch]zmalloc.Ptr
 	for len(keys) > 0 {
-		batch := keys[:min(len(keys), len(nodes))]
-		keys = keys[len(batch):]
-		db.keys.FindAll(batch, nodes[:])
-		db.prefetchBodies(nodes[:len(batch)])
+		keys = keys[len(db.fetchBatch(keys, &nodes)):]
 	}
+}
+
+// fetchBatch finds the nodes of the first few keys, fetches their values, and returns those keys.
+func (db *DB) fetchBatch(keys [][]byte, nodes *[prefetchBatch]zmalloc.Ptr) [][]byte {
+	batch := keys[:min(len(keys), len(nodes))]
+	db.keys.FindAll(batch, nodes[:])
+	db.prefetchBodies(nodes[:len(batch)])
+	return batch
 }
 
 // Prefetched iterates over keys, prefetching a batch at a time.
