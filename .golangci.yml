@@ -28,6 +28,7 @@ linters:
         - (*goredis/internal/resp.Writer).BigNumber
         - (*goredis/internal/resp.Writer).Bool
         - (*goredis/internal/resp.Writer).Bulk
+        - (*goredis/internal/resp.Writer).LentBulk
         - (*goredis/internal/resp.Writer).BulkInt
         - (*goredis/internal/resp.Writer).BulkString
         - (*goredis/internal/resp.Writer).Bulks
