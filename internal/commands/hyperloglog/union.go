@@ -67,11 +67,15 @@ func (u *unions) pfmerge() *command.Spec {
 		Keys:    command.KeyAt(1, command.Insert|command.Access).And(command.KeysFrom(2, command.Read)),
 		Run: func(c *command.Call) error {
 			key := c.Args[1]
-			if _, err := open(c, c.DB.Find(key)); err != nil {
+			destination, err := open(c, c.DB.Find(key))
+			if err != nil {
 				return err
 			}
 			var union hll.Registers
 			if err := u.gather(c, c.Args[2:], &union); err != nil {
+				if destination != nil && union.Merge(destination) != nil {
+					return errCorrupt // the first key's fault is the one to report
+				}
 				return err
 			}
 			change, err := begin(c, key)
