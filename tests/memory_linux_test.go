@@ -146,3 +146,20 @@ func TestAnEnormousReplyEndsOnlyItsClient(t *testing.T) {
 	}
 	c.Expect("GET kept", `"safe"`)
 }
+
+func TestMemoryOfUnusedSizesGoesBackUnderLoad(t *testing.T) {
+	skipInCheckedBuild(t)
+	server := testkit.StartBinary(t, "save", "")
+	c, empty := server.Client(), statusBytes(t, server, "RssAnon")
+	// Each size is of another class, and fills most of a slab before it is deleted.
+	for size := 100 << 10; size < 500<<10; size += size / 12 {
+		for i := range 3 << 20 / size {
+			c.Do("SET", i, strings.Repeat("x", size))
+		}
+		c.Expect("FLUSHALL", "+OK")
+	}
+	testkit.Eventually(t, "the resident set shrinks while the heap keeps changing", func() bool {
+		c.Do("RPUSH", "list", strings.Repeat("x", 1000))
+		return statusBytes(t, server, "RssAnon")-empty < 25<<20
+	})
+}

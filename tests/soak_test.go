@@ -132,8 +132,8 @@ func checkFlat(t *testing.T, resident []int) {
 		medians = append(medians, slices.Sorted(slices.Values(tenth))[len(tenth)/2])
 	}
 	t.Log("median resident bytes in each tenth:", medians)
-	if medians[9] > medians[1]+medians[1]/4 {
-		t.Error("the resident set grew by over a quarter")
+	if medians[9] > medians[1]+medians[1]/10 {
+		t.Error("the resident set grew by over a tenth")
 	}
 }
 

@@ -187,6 +187,18 @@ func (h *Heap) Trim(keep int) bool {
 	return false
 }
 
+// TrimUnusedClass returns the empty slab that a class of big blocks keeps for its next
+// one, and reports whether there was any. With many sizes in brief use, those add up.
+func (h *Heap) TrimUnusedClass() bool {
+	for i := range h.classes {
+		if c := &h.classes[i]; c.shift > slabShifts[0] && c.retireIfEmpty() {
+			c.pool.release(locate(c.pool.popIdle()))
+			return true
+		}
+	}
+	return false
+}
+
 func (h *Heap) retained() int {
 	n := h.large.retainedBytes
 	for i := range h.pools {

@@ -92,11 +92,13 @@ func (c *class) retire(s *slab) {
 	c.pool.put(s)
 }
 
-func (c *class) retireIfEmpty() {
-	if c.size != 0 && c.current != &exhausted && c.current.live == 0 {
+func (c *class) retireIfEmpty() bool {
+	empty := c.size != 0 && c.current != &exhausted && c.current.live == 0
+	if empty {
 		c.retire(c.current)
 		c.current = &exhausted
 	}
+	return empty
 }
 
 // isSparse reports whether p's slab is worth draining. Moved blocks fill the

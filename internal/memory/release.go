@@ -34,6 +34,7 @@ type Releaser struct {
 
 	usedAtTick int
 	atRest     bool
+	sweeping   bool // unused size classes are being trimmed, as they are once a period
 	goAtTick   goHeap
 	collected  bool // by the last tick
 	goFloor    int  // what Go's heap held after that
@@ -51,6 +52,9 @@ func (r *Releaser) Step() bool {
 	if r.atRest && heap.Used() == r.usedAtTick {
 		keep = 0
 	}
+	if r.sweeping = r.sweeping && heap.TrimUnusedClass(); r.sweeping {
+		return true
+	}
 	return r.store.Reclaim(freesPerStep) || heap.Trim(keep)
 }
 
@@ -61,6 +65,7 @@ func (r *Releaser) TrimAtLimit() bool { return r.store.Env.Heap.Trim(retainedAtL
 func (r *Releaser) Tick() {
 	used := r.store.Env.Heap.Used()
 	r.atRest, r.usedAtTick = used == r.usedAtTick, used
+	r.sweeping = true
 	if r.ownsProcess {
 		r.collectAtRest()
 	}
