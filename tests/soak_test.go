@@ -181,7 +181,7 @@ func checkSoakMemory(c *wire.Conn, resident *[]int) error {
 	}
 	for field, most := range map[string]int{"allocator_resident": soakLimit + soakSlack, "go_heap_bytes": soakGoHeap} {
 		if n, err := strconv.Atoi(info.Field(field)); err != nil || n > most && !zmalloc.Checked {
-			return fmt.Errorf("%s is %q", field, info.Field(field))
+			return fmt.Errorf("%s is too high in %q", field, info.Text)
 		}
 	}
 	n, err := strconv.Atoi(info.Field("used_memory_rss"))

@@ -169,6 +169,10 @@ func (h *Heap) Relocate(p Ptr, n int) Ptr {
 // than keep bytes are retained. It reports whether it returned any.
 func (h *Heap) Trim(keep int) bool {
 	if keep == 0 {
+		// Retired together, big slabs would count as retained in full, however little was touched.
+		if h.TrimUnusedClass() {
+			return true
+		}
 		for i := range h.classes {
 			h.classes[i].retireIfEmpty()
 		}

@@ -45,3 +45,19 @@ func TestGrowthLeavesNoUnusedPagesResident(t *testing.T) {
 		h.Close()
 	}
 }
+
+func TestUntouchedSlabsNeverCountAsRetained(t *testing.T) {
+	h := New()
+	defer h.Close()
+	for size := 20 << 10; size < 400<<10; size *= 2 {
+		h.Free(h.Alloc(size), size)
+	}
+	for h.Trim(0) {
+		if got := h.Stats().Retained; got > 0 {
+			t.Fatalf("%d bytes are retained", got)
+		}
+	}
+	if got := h.Stats().Mapped; got > 0 {
+		t.Errorf("%d bytes are still mapped", got)
+	}
+}
