@@ -81,9 +81,6 @@ func (d Dict) Rehash(n int) bool {
 			target.at(hash&target.mask()).push(hash, node)
 		})
 		if h.rehashIndex == h.tables[0].size || h.length == 0 {
-			if h.length > 0 {
-				d.env.Heap.TableFilled(target.buckets, target.size*bucketSize)
-			}
 			d.dropOldTable()
 			if h.isSparse() && h.length*minFillShare < h.tables[0].size {
 				d.resize(h.length + 1)

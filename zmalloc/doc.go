@@ -47,6 +47,6 @@
 //
 // Redis's zmalloc is a counting wrapper around jemalloc. Here the allocator is
 // the package itself, and there is no global heap, so that several servers can
-// share a process. Full segments and tables are offered for transparent huge
-// pages, which Redis must avoid because it forks.
+// share a process. A bulk load asks for transparent huge pages, which Redis
+// must avoid because it forks.
 package zmalloc

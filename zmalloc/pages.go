@@ -1,9 +1,9 @@
 package zmalloc
 
-// Huge pages make random access cheaper, but the first touch of one waits while the
-// kernel finds and clears 2 MiB: 5 ms in a virtual machine whose host has yet to
-// supply that memory. So a heap grows in small pages, and offers a segment or a table
-// for huge ones only once it is full. The kernel then merges it in the background.
+// Huge pages make random access a little cheaper, but whoever first touches one waits
+// while the kernel finds and clears 2 MiB: 5 ms in a virtual machine whose host has yet
+// to supply that memory. Having the kernel merge small pages later costs the same, on
+// whichever core it picks. So a heap takes huge pages only during a bulk load.
 
 const (
 	hugePageSize = 2 << 20
@@ -29,17 +29,10 @@ func (h *Heap) EndBulk() {
 // AllocTable is [Heap.AllocZeroed] for a block that will be filled and read at random.
 func (h *Heap) AllocTable(n int) Ptr {
 	p := h.AllocZeroed(n)
-	if h.system.bulk {
-		h.TableFilled(p, n)
-	}
-	return p
-}
-
-// TableFilled says that all parts of a block from [Heap.AllocTable] have been written.
-func (h *Heap) TableFilled(p Ptr, n int) {
-	if n >= hugePageSize && !Checked {
+	if h.system.bulk && n >= hugePageSize && !Checked {
 		adviseHugePages(p, UsableSize(n), true)
 	}
+	return p
 }
 
 // supplyPages follows the taking of a segment's unused slab.
@@ -48,17 +41,12 @@ func (p *slabPool) supplyPages(seg *segment, index int) {
 	if size >= hugePageSize {
 		return // such a slab may be left mostly untouched
 	}
-	p.growth += size
-	growing := p.growth >= steadyGrowth
-	if growing && p.system.bulk {
+	switch p.growth += size; {
+	case p.growth < steadyGrowth:
+	case p.system.bulk:
 		seg.allowHugePages(true)
-		return
-	}
-	if growing {
+	default:
 		populate(seg.base.Add(index<<p.shift), size) // cheaper than a fault for each page
-	}
-	if seg.unusedCount == 0 {
-		seg.allowHugePages(true)
 	}
 }
 

@@ -25,6 +25,9 @@ const (
 	// A heap this big may have been replies that slow clients have read since. That
 	// allocates nothing, so it is collected again, at intervals that double.
 	worthRetrying = 32 << 20
+	// With more commands than this in a period, only a heap that big is collected. On a
+	// single core, a forced collection can keep the loop waiting for several milliseconds.
+	quietCommands = 500
 )
 
 // Releaser frees deleted values, and gives free memory back to the system.
@@ -32,13 +35,14 @@ type Releaser struct {
 	store       *keyspace.Store
 	ownsProcess bool
 
-	usedAtTick int
-	atRest     bool
-	sweeping   bool // unused size classes are being trimmed, as they are once a period
-	goAtTick   goHeap
-	collected  bool // by the last tick
-	goFloor    int  // what Go's heap held after that
-	quietTicks int  // in a row
+	usedAtTick     int
+	commandsAtTick int64
+	atRest         bool
+	sweeping       bool // unused size classes are being trimmed, as they are once a period
+	goAtTick       goHeap
+	collected      bool // by the last tick
+	goFloor        int  // what Go's heap held after that
+	quietTicks     int  // in a row
 }
 
 // NewReleaser returns a releaser. Unless the server owns the process, it leaves Go's collector alone.
@@ -61,19 +65,20 @@ func (r *Releaser) Step() bool {
 // TrimAtLimit is [Releaser.Step] for a server at its memory limit, which keeps less in hand.
 func (r *Releaser) TrimAtLimit() bool { return r.store.Env.Heap.Trim(retainedAtLimit) }
 
-// Tick notices when either heap has come to rest.
-func (r *Releaser) Tick() {
+// Tick notices when either heap has come to rest, given the number of commands run so far.
+func (r *Releaser) Tick(commands int64) {
 	used := r.store.Env.Heap.Used()
 	r.atRest, r.usedAtTick = used == r.usedAtTick, used
 	r.sweeping = true
 	if r.ownsProcess {
-		r.collectAtRest()
+		r.collectAtRest(commands-r.commandsAtTick > quietCommands)
 	}
+	r.commandsAtTick = commands
 }
 
 // collectAtRest clears up after a burst of traffic. Commands allocate so little
 // that Go would otherwise keep the burst's buffers for minutes.
-func (r *Releaser) collectAtRest() {
+func (r *Releaser) collectAtRest(busy bool) {
 	now := readGoHeap()
 	held, quiet := now.objects+now.free, now.allocated-r.goAtTick.allocated < quietBytes
 	if r.goAtTick = now; r.collected || held < r.goFloor {
@@ -83,7 +88,7 @@ func (r *Releaser) collectAtRest() {
 		r.quietTicks = 0
 	}
 	retry := held > worthRetrying && r.quietTicks >= 4 && bits.OnesCount(uint(r.quietTicks)) == 1
-	if retry || quiet && held-r.goFloor > max(worthCollecting, r.goFloor/8) {
+	if retry || quiet && (!busy || held > worthRetrying) && held-r.goFloor > max(worthCollecting, r.goFloor/8) {
 		r.collected = true
 		go collect()
 	}

@@ -17,7 +17,7 @@ func (s *Server) wireMemory() {
 	clock := s.loop.Clock
 	releaser := memory.NewReleaser(s.store, !s.embedded)
 	s.upkeep.Add(releaser.Step)
-	s.loop.Every(memory.ReleasePeriod, releaser.Tick)
+	s.loop.Every(memory.ReleasePeriod, func() { releaser.Tick(s.dispatcher.Stats.Commands) })
 
 	s.defragmenter = defrag.New(s.store, clock, func() bool { return s.persistence.SnapshotRunning() || s.persistence.Loading() })
 	s.defragmenter.Declare(s.settings)
