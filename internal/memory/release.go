@@ -27,7 +27,7 @@ const (
 	worthRetrying = 32 << 20
 	// With more commands than this in a period, only a heap that big is collected. On a
 	// single core, a forced collection can keep the loop waiting for several milliseconds.
-	quietCommands = 500
+	quietCommands = 20
 )
 
 // Releaser frees deleted values, and gives free memory back to the system.
