@@ -22,18 +22,30 @@ func (m *Manager) placeGates() {
 	all := &m.Dispatcher.Gates
 	m.gates = gates{
 		readOnly:    all.Place(dispatch.ReadOnlyRank, refuseWrites(errReadOnly)).Set(false),
-		minReplicas: all.Place(dispatch.MinReplicasRank, refuseWrites(errNoReplicas)).Set(false),
+		minReplicas: all.Place(dispatch.MinReplicasRank, m.refuseWithoutReplicas).Set(false),
 		stale:       all.Place(dispatch.StaleRank, refuseStale).Set(false),
 	}
 }
 
 func refuseWrites(err error) dispatch.Gate {
 	return func(r *dispatch.Request) error {
-		if r.Flags&command.Write == 0 || r.Client.Is(client.Master) {
+		if !isClientWrite(r) {
 			return nil
 		}
 		return err
 	}
+}
+
+// refuseWithoutReplicas counts at each write, as a replica stops being good before it is removed.
+func (m *Manager) refuseWithoutReplicas(r *dispatch.Request) error {
+	if isClientWrite(r) && m.goodReplicas() < m.settings.minReplicas {
+		return errNoReplicas
+	}
+	return nil
+}
+
+func isClientWrite(r *dispatch.Request) bool {
+	return r.Flags&command.Write != 0 && !r.Client.Is(client.Master)
 }
 
 func refuseStale(r *dispatch.Request) error {
@@ -47,7 +59,7 @@ func (m *Manager) updateGates() {
 	m.gates.readOnly.Set(m.IsReplica() && m.settings.readOnly)
 	m.local.listening.Set(m.IsReplica() && (!m.settings.readOnly || len(m.local.names) > 0))
 	m.gates.stale.Set(m.IsReplica() && !m.settings.serveStale && !m.linkIsUp())
-	m.gates.minReplicas.Set(!m.IsReplica() && m.demandsReplicas() && m.goodReplicas() < m.settings.minReplicas)
+	m.gates.minReplicas.Set(!m.IsReplica() && m.demandsReplicas())
 }
 
 func (m *Manager) demandsReplicas() bool {
