@@ -135,7 +135,6 @@ func (m *Manager) addReplica(p *Peer) {
 	}
 	p.client.Mark(client.Replica|client.Silent, true)
 	m.replicas = append(m.replicas, p)
-	m.updateGates()
 }
 
 func (m *Manager) removeReplica(p *Peer) {
@@ -147,7 +146,6 @@ func (m *Manager) removeReplica(p *Peer) {
 			m.cancelTransfer()
 		}
 	}
-	m.updateGates()
 	m.feeding.Schedule()
 }
 

@@ -206,6 +206,5 @@ func (m *Manager) finishTransfer(t *transfer) {
 			p.client.CloseAfterReply()
 		}
 	}
-	m.updateGates()
 	m.startDueTransfer()
 }
