@@ -60,6 +60,7 @@ type Env struct {
 // shared is the working state of an Env's objects.
 type shared struct {
 	doomed      []Object // detached, and partly freed
+	pace        Pace
 	orphaned    int
 	members     memberScratch
 	timedHashes int

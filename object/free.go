@@ -1,10 +1,30 @@
 package object
 
-import "math"
+import (
+	"math"
+
+	"goredis/zmalloc"
+)
 
 // freeAtOnce is how many elements are freed on the spot. The rest of a bigger
 // value is left to [Env.Reclaim].
 const freeAtOnce = 128
+
+// A Pace keeps what waits to be freed from piling up. A command that builds a big
+// value and drops another takes far longer than the slice of freeing that follows
+// it, and inside a script or a replay no slice follows at all.
+type Pace struct{ used int }
+
+// MayDefer reports whether some freeing may be put off. If earlier freeing is still
+// waiting, it may not while the heap is bigger than it was then. So the work done on
+// the spot is at most that of the value dropped, and at most what the heap has gained.
+func (p *Pace) MayDefer(heap *zmalloc.Heap, waiting int) bool {
+	if waiting > 0 && heap.Used() > p.used {
+		return false
+	}
+	p.used = heap.Used()
+	return true
+}
 
 // Free releases a detached object, however long that takes.
 func (o Object) Free() {
@@ -24,8 +44,14 @@ func (o Object) Discard() {
 // DiscardBody releases what the cell links to, leaving most of a big value to
 // [Env.Reclaim]. The cell keeps its size.
 func (o Object) DiscardBody() {
-	if o.tag() >= tagSDS && !o.bequeath() && !o.kind().freeSome(o, freeAtOnce) {
-		o.env.doomed = append(o.env.doomed, newObject(o.env, o.tag(), o.body()))
+	if o.tag() < tagSDS || o.bequeath() {
+		return
+	}
+	for e := o.env; !o.kind().freeSome(o, freeAtOnce); {
+		if e.pace.MayDefer(e.Heap, len(e.doomed)) {
+			e.doomed = append(e.doomed, newObject(e, o.tag(), o.body()))
+			return
+		}
 	}
 }
 

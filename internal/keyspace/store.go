@@ -57,6 +57,7 @@ type Store struct {
 	Ahead        Lookahead
 	change       Change
 	doomedTables []*Table
+	pace         object.Pace
 	heldTables   int // the sum of the tables' held
 	nextToExpire int // the database whose turn it is
 	found        []zmalloc.Ptr

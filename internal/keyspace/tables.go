@@ -65,9 +65,12 @@ func (s *Store) DiscardTable(t *Table) {
 	s.heldTables -= t.held
 	keys := t.Len()
 	t.deadlines.Free(t.heap)
-	if !s.freeSome(t, freeAtOnce) {
-		s.doomedTables = append(s.doomedTables, t)
-		t.doomedKeys = keys
+	for !s.freeSome(t, freeAtOnce) {
+		if s.pace.MayDefer(t.heap, len(s.doomedTables)) {
+			s.doomedTables = append(s.doomedTables, t)
+			t.doomedKeys = keys
+			return
+		}
 	}
 }
 
