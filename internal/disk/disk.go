@@ -36,6 +36,8 @@ type File interface {
 	io.ReaderAt
 	io.WriterAt
 	Sync() error
+	// Uncache lets the system forget the first size bytes, which have been synced.
+	Uncache(size int64)
 	Truncate(size int64) error
 	Size() (int64, error)
 }

@@ -28,17 +28,25 @@ func Fill(files FS, path string, file File, produce func(io.Writer) error) error
 	return err
 }
 
+// A syncingWriter uncaches what it has synced, so that a file of any size goes through the same
+// few pages. Fresh ones would push other files out, and are slow to touch in a virtual machine.
 type syncingWriter struct {
 	File
+	size     int64
 	unsynced int
 	synced   chan error // holds the last sync's result, unless one is running
 }
 
 func (w *syncingWriter) Write(p []byte) (int, error) {
 	if w.unsynced += len(p); w.unsynced >= syncInterval && len(w.synced) > 0 || w.unsynced >= 2*syncInterval {
-		earlier := <-w.synced
+		earlier, size := <-w.synced, w.size
 		w.unsynced = 0
-		go func() { w.synced <- errors.Join(earlier, w.Sync()) }()
+		go func() {
+			err := errors.Join(earlier, w.Sync())
+			w.Uncache(size)
+			w.synced <- err
+		}()
 	}
+	w.size += int64(len(p))
 	return w.File.Write(p)
 }

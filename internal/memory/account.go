@@ -17,6 +17,7 @@ type Accountant struct {
 	Dispatcher   *dispatch.Dispatcher
 	Evictor      *evict.Evictor
 	Defragmenter *defrag.Defragmenter
+	Collector    *Collector
 
 	// These report memory on Go's heap.
 	Replication func() (backlog, replicaBuffers int)

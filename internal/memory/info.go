@@ -36,7 +36,7 @@ func (m *Accountant) WriteInfo(w *info.Writer) {
 	w.Field("lazyfree_pending_objects", m.Store.Doomed())
 	w.Field("lazyfreed_objects", m.Store.Stats.FreedLater)
 
-	goHeap := readGoHeap()
+	goHeap := m.Collector.read()
 	w.Field("go_heap_bytes", goHeap.objects)
 	w.Field("go_allocations", goHeap.allocations)
 }

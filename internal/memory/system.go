@@ -2,7 +2,6 @@ package memory
 
 import (
 	"os"
-	"runtime/metrics"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/shirou/gopsutil/v4/mem"
@@ -45,22 +44,4 @@ func residentBytes() int {
 		return 0
 	}
 	return int(stat.RSS)
-}
-
-// goHeap is the state of Go's own heap, which has the buffers and scripts of every server in the process.
-type goHeap struct {
-	objects     int // live or not yet collected
-	free        int // resident and empty
-	allocated   int // since the start
-	allocations int
-}
-
-func readGoHeap() goHeap {
-	samples := []metrics.Sample{
-		{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/free:bytes"},
-		{Name: "/gc/heap/allocs:bytes"}, {Name: "/gc/heap/allocs:objects"},
-	}
-	metrics.Read(samples)
-	value := func(i int) int { return int(samples[i].Value.Uint64()) }
-	return goHeap{value(0), value(1), value(2), value(3)}
 }

@@ -15,9 +15,13 @@ const compactionSlice = 250 * time.Microsecond
 
 func (s *Server) wireMemory() {
 	clock := s.loop.Clock
-	releaser := memory.NewReleaser(s.store, !s.embedded)
+	collector := memory.NewCollector(!s.embedded)
+	releaser := memory.NewReleaser(s.store, collector)
 	s.upkeep.Add(releaser.Step)
-	s.loop.Every(memory.ReleasePeriod, func() { releaser.Tick(s.dispatcher.Stats.Commands) })
+	s.loop.Every(memory.ReleasePeriod, func() {
+		releaser.Tick()
+		collector.Tick(s.dispatcher.Stats.Commands)
+	})
 
 	s.defragmenter = defrag.New(s.store, clock, func() bool { return s.persistence.SnapshotRunning() || s.persistence.Loading() })
 	s.defragmenter.Declare(s.settings)
@@ -34,7 +38,7 @@ func (s *Server) wireMemory() {
 	s.evictor.Declare(s.settings)
 
 	s.memory = &memory.Accountant{
-		Store: s.store, Clients: s.clients, Dispatcher: s.dispatcher, Evictor: s.evictor, Defragmenter: s.defragmenter,
+		Store: s.store, Clients: s.clients, Dispatcher: s.dispatcher, Evictor: s.evictor, Defragmenter: s.defragmenter, Collector: collector,
 		AOFBuffer: func() int { return s.persistence.BufferedBytes() },
 	}
 	s.loop.Every(upkeep.Period, s.memory.NotePeak)

@@ -59,6 +59,8 @@ func (f *file) Sync() error {
 	return err
 }
 
+func (f *file) Uncache(int64) {}
+
 func (f *file) Truncate(size int64) error {
 	return f.disk.do("truncate", f.path, func() error {
 		f.data, f.clean = resized(f.data, int(size)), min(f.clean, int(size))
