@@ -2,6 +2,7 @@ package memory
 
 import (
 	"os"
+	"sync"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/shirou/gopsutil/v4/mem"
@@ -29,13 +30,13 @@ func SystemBytes() int {
 }
 
 // machineBytes returns the size of the machine's memory, or 0 if the system will not say.
-func machineBytes() int {
+var machineBytes = sync.OnceValue(func() int {
 	stat, err := mem.VirtualMemory()
 	if err != nil {
 		return 0
 	}
 	return int(stat.Total)
-}
+})
 
 // residentBytes returns the process's resident set, or 0 if the system will not say.
 func residentBytes() int {

@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -70,8 +71,8 @@ func (s *Server) wireRates() {
 	})
 }
 
-func writeBuildInfo(w *info.Writer) {
-	commit, modified := "00000000", false // as Redis says when it does not know
+var builtFrom = sync.OnceValues(func() (commit string, modified bool) {
+	commit = "00000000" // as Redis says when it does not know
 	if build, ok := debug.ReadBuildInfo(); ok {
 		for _, setting := range build.Settings {
 			switch setting.Key {
@@ -82,6 +83,11 @@ func writeBuildInfo(w *info.Writer) {
 			}
 		}
 	}
+	return commit, modified
+})
+
+func writeBuildInfo(w *info.Writer) {
+	commit, modified := builtFrom()
 	var system unix.Utsname
 	_ = unix.Uname(&system) // it fails only on a bad address
 	w.Field("redis_version", version.Redis)
