@@ -12,13 +12,13 @@ import (
 	"goredis/internal/testkit/process"
 )
 
-// pressureJobs measure memory under a limit, and after most of the data has gone.
+// pressureJobs measure memory under a limit, under churn, and after most of the data has gone.
 func (b *bench) pressureJobs() []job {
 	const limit = 60 << 20
 	cache := func(limit int) []string {
 		return []string{"maxmemory", strconv.Itoa(limit), "maxmemory-policy", "allkeys-lru"}
 	}
-	keys := b.scaled(5e6)
+	keys, ranked := b.scaled(5e6), shape{keys: 1, items: b.scaled(2e5), prefix: "key:"}
 	return []job{
 		b.experimentJob(experiment{
 			figures:  []figure{{"memory/peak resident set under maxmemory 60mb, values from 100 B to 5 KB", megabytes}},
@@ -26,8 +26,14 @@ func (b *bench) pressureJobs() []job {
 			measure: func(s *server) ([]float64, error) {
 				const retries = 100 // Redis refuses a write now and then under this load
 				err := pressure.Batched(s.conn, retries, func(send func(...string)) { pressure.ShiftSizes(send, b.scaled(limit)) })
-				peak, statusErr := process.StatusBytes(s.Pid, "VmHWM")
-				return []float64{float64(peak) / 1e6}, errors.Join(err, statusErr)
+				return peakAfter(s, err)
+			},
+		}),
+		b.experimentJob(experiment{
+			figures: []figure{{fmt.Sprintf("memory/peak resident set while a ZUNIONSTORE of %s members is repeated", count(ranked.items)), megabytes}},
+			prepare: filler(ranked, fillSortedSets),
+			measure: func(s *server) ([]float64, error) {
+				return peakAfter(s, inBatches(s, 100, func(int) []string { return []string{"ZUNIONSTORE", "result", "1", ranked.key(0)} }))
 			},
 		}),
 		b.experimentJob(experiment{
@@ -56,4 +62,9 @@ func (b *bench) pressureJobs() []job {
 			},
 		}),
 	}
+}
+
+func peakAfter(s *server, loadErr error) ([]float64, error) {
+	peak, err := process.StatusBytes(s.Pid, "VmHWM")
+	return []float64{float64(peak) / 1e6}, errors.Join(loadErr, err)
 }

@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"testing"
@@ -74,5 +75,22 @@ func TestDeletionsInARowAreAllPutOff(t *testing.T) {
 	}
 	if pending := infoNumber(t, c, "lazyfree_pending_objects"); pending != values {
 		t.Errorf("%d of %d values wait to be freed", pending, values)
+	}
+}
+
+func TestWritersPayForExpiryThatLags(t *testing.T) {
+	const count = 50_000
+	for counter, write := range map[string]string{
+		"expired_keys":    "'SET', ARGV[1] .. ':' .. i, 1, 'PX', ARGV[1]",
+		"expired_subkeys": "'HSETEX', ARGV[1], 'PX', ARGV[1], 'FIELDS', 1, i, 1",
+	} {
+		c := testkit.Start(t).Client()
+		script := fmt.Sprintf("for i = 1, %d do redis.call(%s) end", count, write)
+		c.Do("EVAL", script, 0, 1)
+		testkit.Eventually(t, "expiry has begun", func() bool { return c.Info(counter) != "0" })
+		c.Do("EVAL", script, 0, 1_000_000)
+		if expired := infoNumber(t, c, counter); expired != count {
+			t.Errorf("%s is %d of %d", counter, expired, count)
+		}
 	}
 }

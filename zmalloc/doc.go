@@ -27,8 +27,9 @@
 // # Giving memory back
 //
 // Freeing never makes a system call. Empty slabs and large blocks are retained
-// for reuse until [Heap.Trim] returns them, one bounded step a call. A slab
-// that is mostly empty is drained by [Heap.Relocate].
+// for reuse until [Heap.Trim] returns them, one bounded step a call, or a new
+// large block takes the place of old ones. A slab that is mostly empty is
+// drained by [Heap.Relocate].
 //
 // # Running out
 //

@@ -6,9 +6,9 @@ import (
 )
 
 const (
-	// Past this, a free unmaps at once rather than wait for Trim.
-	maxRetainedLarge = 1 << 30
-	reuseCandidates  = 16
+	reuseCandidates = 16
+	// retainedWhileGrowing is how much may stay retained when fresh memory is mapped.
+	retainedWhileGrowing = 4 << 20
 )
 
 type mapping struct {
@@ -36,6 +36,7 @@ func (l *largeBlocks) alloc(size int, zeroed bool) Ptr {
 		p = l.reuse(size)
 	}
 	if p == 0 {
+		l.makeWay(size)
 		p = l.system.mustMap(size)
 	}
 	l.live[p] = size
@@ -54,19 +55,25 @@ func (l *largeBlocks) reuse(size int) Ptr {
 	return 0
 }
 
+// makeWay returns as much as is about to be mapped. Blocks that do not fit
+// the next request can be freed far faster than Trim is called.
+func (l *largeBlocks) makeWay(size int) {
+	for keep := max(l.retainedBytes-size, retainedWhileGrowing); l.retainedBytes > keep; {
+		l.trim()
+	}
+}
+
 func (l *largeBlocks) free(p Ptr) {
 	size := l.live[p]
 	delete(l.live, p)
 	l.retained = append(l.retained, mapping{p, size})
 	l.retainedBytes += size
-	for l.retainedBytes > maxRetainedLarge {
-		l.trim()
-	}
 }
 
 // resize changes a block's size without copying, or returns nil if it cannot.
 func (l *largeBlocks) resize(p Ptr, size int) Ptr {
 	size = wholePages(size)
+	l.makeWay(size - l.live[p])
 	resized := remap(p, l.live[p], size)
 	if resized != 0 {
 		l.system.grow(size - l.live[p])

@@ -126,3 +126,21 @@ func TestGuardCatchesMisuse(t *testing.T) {
 		})
 	}
 }
+
+func TestLargeBlocksThatCannotBeReusedDoNotPileUp(t *testing.T) {
+	const size = 4 << 20
+	for name, use := range map[string]func(h *Heap, round int){
+		"zeroed":       func(h *Heap, _ int) { h.Free(h.AllocZeroed(size), size) },
+		"ever smaller": func(h *Heap, round int) { h.Free(h.Alloc(8*size-round<<20), 8*size-round<<20) },
+		"grown":        func(h *Heap, _ int) { h.Free(h.Realloc(h.Alloc(size), size, 8*size), 8*size) },
+	} {
+		h := New()
+		for round := range 30 {
+			use(h, round)
+		}
+		if retained := h.Stats().Retained; retained > 12*size {
+			t.Errorf("%s: %d bytes are retained", name, retained)
+		}
+		h.Close()
+	}
+}

@@ -102,6 +102,7 @@ func (db *DB) newEntry(key []byte, value object.Cell, at int64, meta uint32) Ent
 	e := db.allocate(key, value, at != NoDeadline, meta)
 	if at != NoDeadline {
 		db.deadlines.Add(db.heap, e.record(), at)
+		db.Store.DeadlinesSet++
 	}
 	return e
 }

@@ -85,6 +85,7 @@ func (edit *HashEdit) Finish() (deleted bool) {
 		return false
 	}
 	db, changes := edit.db, 0
+	db.Store.DeadlinesSet += int64(len(edit.fields[FieldDeadlineSet]))
 	for event := FieldExpired; edit.noted != 0; event, edit.noted = event+1, edit.noted>>1 {
 		if edit.noted&1 == 0 {
 			continue

@@ -27,7 +27,9 @@ type Store struct {
 	Now int64
 	// Dirty counts the changes since the start. Expiry and eviction are not counted.
 	Dirty int64
-	Stats Stats
+	// DeadlinesSet counts the deadlines given to keys and hash fields since the start.
+	DeadlinesSet int64
+	Stats        Stats
 	// MaxStringSize is the most that a command may grow a string to: proto-max-bulk-len.
 	MaxStringSize int
 

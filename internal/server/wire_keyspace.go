@@ -54,13 +54,13 @@ func (s *Server) wireKeyspace() {
 			return c.Reply.OK()
 		},
 	})
-	s.upkeep.Add(func() bool {
+	s.upkeep.AddPaced(func() bool {
 		defer s.dispatcher.EndUpkeep()
 		start := s.loop.Clock.Nanos()
 		more := activeExpiry && s.store.ExpireSome(expiriesPerStep)
 		s.expiryTimed(s.loop.Clock.Tick() - start)
 		return more
-	})
+	}, s.expiryDemand)
 	s.loop.Every(ae.DozePeriod, func() {
 		if s.store.DueBefore(s.loop.Clock.UnixMilli() + 2*ae.DozePeriod.Milliseconds()) {
 			s.loop.StayAwake()
@@ -69,6 +69,9 @@ func (s *Server) wireKeyspace() {
 	s.upkeep.Add(func() bool { return s.store.Env.SweepStreams(s.store.Now, expiriesPerStep) })
 	s.upkeep.Add(func() bool { return activeRehashing && s.store.Rehash(bucketsPerStep) })
 }
+
+// expiryDemand allows two expiries for each deadline, so that a backlog shrinks.
+func (s *Server) expiryDemand() int64 { return 2 * s.store.DeadlinesSet / expiriesPerStep }
 
 func (s *Server) declareLimits() {
 	const most = math.MaxInt64

@@ -22,7 +22,7 @@ func (s *Server) wireReplication() {
 	s.info.Add("Server", m.WriteServerInfo)
 	s.info.Add("Stats", m.WriteStats)
 	s.info.OnReset(m.ResetStats)
-	s.upkeep.Add(m.ExpireLocalKeys)
+	s.upkeep.AddPaced(m.ExpireLocalKeys, s.expiryDemand)
 	s.memory.Replication = m.Memory
 
 	s.stopper = &admin.Shutdown{Stop: s.shutdown, Replication: m, Blocking: s.blocking}

@@ -15,6 +15,8 @@ const (
 	slice = 250 * time.Microsecond
 	// Under heavy traffic upkeep still gets a slice this long after its last.
 	maxGap = 3 * slice
+	// maxOwed is how many steps a paced job may fall behind. It is about a slice.
+	maxOwed = 16
 )
 
 // Job does a few tens of microseconds of work, and reports whether it has more.
@@ -23,7 +25,26 @@ type Job func() (more bool)
 type job struct {
 	step   Job
 	active bool
+
+	// Of a paced job:
+	demand  func() int64
+	lagging bool  // its last step left more to do
+	served  int64 // the part of the demand that has been met
 }
+
+func (j *job) run() (more bool) {
+	more = j.step()
+	if j.demand != nil {
+		demand := j.demand()
+		if j.served++; !j.lagging || j.served > demand {
+			j.served = demand
+		}
+		j.lagging = more
+	}
+	return more
+}
+
+func (j *job) isOutrun() bool { return j.lagging && j.demand()-j.served > maxOwed }
 
 // Runner shares slices of the loop among jobs.
 type Runner struct {
@@ -50,6 +71,13 @@ func New(loop *ae.Loop, begin func() bool) *Runner {
 // Add registers a job.
 func (r *Runner) Add(step Job) { r.jobs = append(r.jobs, job{step: step}) }
 
+// AddPaced registers a job whose work clients can make faster than a share of the loop gets
+// through it. demand counts all that work so far, in steps. While the job has a backlog,
+// it takes those steps as the requests come, so that the backlog cannot grow.
+func (r *Runner) AddPaced(step Job, demand func() int64) {
+	r.jobs = append(r.jobs, job{step: step, demand: demand})
+}
+
 // Wake asks every job for work, without waiting for the period.
 func (r *Runner) Wake() {
 	for i := range r.jobs {
@@ -60,15 +88,25 @@ func (r *Runner) Wake() {
 }
 
 // KeepUp runs a slice if work has waited too long, as it does when one round of
-// the loop has many full sockets. It is called between requests.
+// the loop has many full sockets, and the steps that paced jobs owe. It is called between requests.
 func (r *Runner) KeepUp() {
-	if r.active > 0 && r.loop.Clock.Nanos()-r.lastEnd > int64(maxGap) {
+	if r.active == 0 {
+		return
+	}
+	if r.loop.Clock.Nanos()-r.lastEnd > int64(maxGap) {
 		r.runSlice()
+	}
+	for i := range r.jobs {
+		for j := &r.jobs[i]; j.isOutrun() && r.mayRun(); r.loop.Clock.Tick() {
+			j.run()
+		}
 	}
 }
 
+func (r *Runner) mayRun() bool { return !r.Paused && r.begin() }
+
 func (r *Runner) runSlice() {
-	if r.Paused || !r.begin() {
+	if !r.mayRun() {
 		return
 	}
 	clock := r.loop.Clock
@@ -76,7 +114,7 @@ func (r *Runner) runSlice() {
 		if j := &r.jobs[r.next]; j.active {
 			j.active = false
 			r.active--
-			if j.step() && !j.active {
+			if j.run() && !j.active {
 				j.active = true
 				r.active++
 			}
