@@ -117,13 +117,7 @@ func (c *Client) Out() *resp.Writer {
 func (c *Client) FinishRequest() {
 	c.Flags &^= Running
 	if c.deferred.Len() > 0 {
-		c.releaseDeferred()
-	}
-}
-
-func (c *Client) releaseDeferred() {
-	for _, b := range c.deferred.Take(nil) {
-		c.Reply.Raw(b)
+		c.deferred.MoveTo(&c.Reply)
 	}
 }
 

@@ -43,6 +43,15 @@ func (b *buffer) Take(chunks [][]byte) [][]byte {
 	return chunks
 }
 
+// MoveTo appends the waiting output to another writer's.
+func (b *buffer) MoveTo(w *Writer) {
+	for _, c := range b.sealed {
+		w.write(c)
+	}
+	w.write(b.buf)
+	b.Drop()
+}
+
 // Drop throws the waiting output away.
 func (b *buffer) Drop() {
 	for _, c := range b.sealed {
