@@ -10,7 +10,7 @@ const (
 	// ballastSize is added to the garbage that Go allows between collections. Without it that is
 	// 2 MiB, which the buffers of one snapshot use up. On a single core, a collection can keep
 	// the loop waiting for several milliseconds.
-	ballastSize = 8 << 20
+	ballastSize = 4 << 20
 
 	// Go's heap is at rest when it has allocated less than quietBytes in a period,
 	// and is then collected if that should win worthCollecting.

@@ -226,6 +226,7 @@ func (m *Manager) tick() {
 		m.startDueTransfer()
 		m.feed()
 	}
+	m.updateGates() // the last local key may have gone
 	m.reviewAcks()
 }
 

@@ -187,7 +187,6 @@ func (m *Manager) Acknowledge(c *client.Client, applied, synced int64) {
 
 // reviewAcks goes on with all that waits for replicas.
 func (m *Manager) reviewAcks() {
-	m.updateGates()
 	m.answerWaiters()
 	m.advanceFailover()
 	m.advanceDraining()
