@@ -14,8 +14,9 @@ import (
 const (
 	// chunkSize is how much is encoded before it is handed to the writer.
 	chunkSize = 128 << 10
-	// maxQueued is the backlog at which the walk waits for the writer.
-	maxQueued = 8 * chunkSize
+	// maxQueued is the backlog at which the walk waits for the writer. On one
+	// core it also bounds the writer's turn, for which the loop may have to wait.
+	maxQueued = 4 * chunkSize
 	// maxInMemory is the most that waits in memory. Only early saving can go
 	// past maxQueued, because the commands that cause it cannot wait.
 	maxInMemory = 16 << 20
@@ -78,7 +79,7 @@ func (o *output) buffer() []byte {
 }
 
 func (o *output) recycle(buffer []byte) {
-	if cap(buffer) >= chunkSize && cap(buffer) <= maxQueued {
+	if cap(buffer) >= chunkSize && cap(buffer) <= 2*maxWholeString {
 		select {
 		case o.spare <- buffer[:0]:
 		default:
