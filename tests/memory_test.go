@@ -81,7 +81,7 @@ func TestMemoryUsageAgreesWithTheHeap(t *testing.T) {
 }
 
 func TestEveryPolicyKeepsToTheLimit(t *testing.T) {
-	for _, policy := range strings.Fields("allkeys-lru allkeys-lfu allkeys-lrm allkeys-random volatile-lru volatile-lfu volatile-lrm volatile-random volatile-ttl") {
+	for policy := range strings.FieldsSeq("allkeys-lru allkeys-lfu allkeys-lrm allkeys-random volatile-lru volatile-lfu volatile-lrm volatile-random volatile-ttl") {
 		t.Run(policy, func(t *testing.T) {
 			c := testkit.Start(t, "maxmemory-policy", policy).Client()
 			const keys = 2000

@@ -68,7 +68,7 @@ func TestSoak(t *testing.T) {
 			return
 		}
 		awaitClients(t, c, 1)
-		for _, field := range strings.Fields("total_commands_processed evicted_keys active_defrag_hits rdb_saves aof_rewrites sync_full go_heap_bytes") {
+		for field := range strings.FieldsSeq("total_commands_processed evicted_keys active_defrag_hits rdb_saves aof_rewrites sync_full go_heap_bytes") {
 			t.Log(field, c.Info(field))
 		}
 		c.Expect(`CONFIG SET maxmemory 0 save ""`, "+OK") // the data and the files stand still

@@ -59,11 +59,11 @@ func (s *commands) apply(table *command.Table, rule string) error {
 }
 
 func (s *commands) allowFirstArg(table *command.Table, rule string) error {
-	bar := strings.LastIndexByte(rule, '|')
-	if rule[0] != '+' || bar < 0 {
+	name, arg, found := strings.CutLast(rule[1:], "|")
+	if rule[0] != '+' || !found {
 		return errUnknownName
 	}
-	switch cmd, arg := declared(table, rule[1:bar]), rule[bar+1:]; {
+	switch cmd := declared(table, name); {
 	case cmd == nil:
 		return errUnknownName
 	case cmd.Parent != nil:

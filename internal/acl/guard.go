@@ -40,7 +40,7 @@ type account struct {
 
 // New returns a guard that has no users until [Guard.Start].
 func New(d *dispatch.Dispatcher, clients *client.Registry, hub *pubsub.Hub) *Guard {
-	g := &Guard{accounts: map[string]*account{}, sessions: client.NewSlot[session](clients), dispatcher: d, hub: hub}
+	g := &Guard{accounts: map[string]*account{}, sessions: clients.NewSlot[session](), dispatcher: d, hub: hub}
 	g.Describe = func(c *client.Client) string { return "addr=" + c.Addr + " user=" + c.User }
 	g.authGate = d.Gates.Place(dispatch.AuthRank, requireAuthentication).Set(false)
 	g.aclGate = d.Gates.Place(dispatch.ACLRank, g.enforce).Set(false)

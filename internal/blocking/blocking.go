@@ -73,7 +73,7 @@ type Manager struct {
 
 // New returns a manager that follows the store's changes.
 func New(loop *ae.Loop, store *keyspace.Store, clients *client.Registry) *Manager {
-	m := &Manager{loop: loop, waiters: client.NewSlot[waiter](clients), lines: map[lineID]*line{}}
+	m := &Manager{loop: loop, waiters: clients.NewSlot[waiter](), lines: map[lineID]*line{}}
 	m.listening = store.Changes.Add(func(change *keyspace.Change) {
 		if change.Class != keyspace.KeyMissEvent && !change.Passive {
 			m.Signal(change.DB, change.Key)

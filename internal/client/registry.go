@@ -69,7 +69,7 @@ func (r *Registry) All() []*Client {
 type Slot[T any] struct{ index int }
 
 // NewSlot reserves a slot.
-func NewSlot[T any](r *Registry) Slot[T] {
+func (r *Registry) NewSlot[T any]() Slot[T] {
 	r.slots++
 	return Slot[T]{r.slots - 1}
 }

@@ -70,7 +70,7 @@ func New(loop *ae.Loop, store *keyspace.Store, clients *client.Registry, blocked
 			d.EndUpkeep()
 		}
 	}
-	d.queues = client.NewSlot[Transaction](clients)
+	d.queues = clients.NewSlot[Transaction]()
 	clients.Reset.Add(d.EndTransaction)
 	d.resume = loop.NewTask(d.resumeLong)
 	return d

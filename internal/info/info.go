@@ -23,7 +23,7 @@ type Registry struct {
 // New returns a registry whose sections are empty.
 func New() *Registry {
 	r := new(Registry)
-	for _, title := range strings.Fields("Server Clients Memory Persistence Threads Stats Replication CPU Hotkeys Modules " +
+	for title := range strings.FieldsSeq("Server Clients Memory Persistence Threads Stats Replication CPU Hotkeys Modules " +
 		"Commandstats Errorstats Latencystats Cluster Keyspace Keysizes") {
 		r.sections = append(r.sections, section{title: title, byDefault: title != "Commandstats" && title != "Latencystats"})
 	}

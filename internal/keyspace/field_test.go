@@ -28,7 +28,7 @@ func newFieldStore(t *testing.T) *Store {
 func setField(db *DB, key, name string, at int64) object.Hash {
 	hash, found, _ := db.HashForWrite([]byte(key))
 	if !found {
-		hash = Add(db, []byte(key), object.NewHash(db.Env(), 0))
+		hash = db.Add([]byte(key), object.NewHash(db.Env(), 0))
 	}
 	edit := db.EditHash([]byte(key), hash)
 	hash.Set([]byte(name), []byte("v"), at)

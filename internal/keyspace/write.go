@@ -7,7 +7,7 @@ import (
 
 // Add gives a detached value to a key that a write lookup has just found absent,
 // and returns the handle to use from then on.
-func Add[T Value](db *DB, key []byte, value T) T {
+func (db *DB) Add[T Value](key []byte, value T) T {
 	e := db.Attach(key, Entry{}, struct{ object.Object }(value).Object, NoDeadline)
 	return T(struct{ object.Object }{e.Value()})
 }

@@ -116,7 +116,7 @@ func TestSuspendedCoroutinesLeaveNoGoroutines(t *testing.T) {
 
 func TestNoWayOutOfTheSandbox(t *testing.T) {
 	s := newState()
-	for _, name := range strings.Fields("io require dofile loadfile package debug print module getfenv setfenv newproxy") {
+	for name := range strings.FieldsSeq("io require dofile loadfile package debug print module getfenv setfenv newproxy") {
 		if got := run(s, "return "+name); !strings.Contains(got, "nonexistent global variable") {
 			t.Errorf("%s: got %q", name, got)
 		}

@@ -48,7 +48,7 @@ type Hub struct {
 
 // NewHub returns a hub with no subscribers.
 func NewHub(clients *client.Registry) *Hub {
-	h := &Hub{clients: client.NewSlot[subscriptions](clients)}
+	h := &Hub{clients: clients.NewSlot[subscriptions]()}
 	for kind := range h.topics {
 		h.topics[kind] = map[string]*topic{}
 	}

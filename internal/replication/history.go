@@ -28,7 +28,7 @@ func newID() string {
 
 // restart begins a history that is unrelated to the present one.
 func (h *history) restart(id string, offset int64, recording bool) {
-	*h = history{id: id, recording: recording, buffer: buffer{start: offset, end: offset}}
+	*h = history{id: id, recording: recording, start: offset, end: offset}
 }
 
 // branch goes on under another ID.

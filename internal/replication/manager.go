@@ -67,7 +67,7 @@ func New(parts Parts) *Manager {
 	m := &Manager{Parts: parts}
 	m.history.restart(newID(), 0, false)
 	m.local.names, m.waiters = map[localKey]struct{}{}, map[*waiter]struct{}{}
-	m.peers = client.NewSlot[Peer](m.Clients)
+	m.peers = m.Clients.NewSlot[Peer]()
 	m.feeding, m.refeeding = m.Loop.NewTask(m.feed), m.Loop.NewTimer(m.feed)
 	m.applying, m.redial = m.Loop.NewTask(m.apply), m.Loop.NewTimer(m.connect)
 	m.stream = effects.Stream{Audience: effects.Replicas, OnData: m.feeding.Schedule}

@@ -61,8 +61,8 @@ type Tracker struct {
 func New(store *keyspace.Store, d *dispatch.Dispatcher, clients *client.Registry) *Tracker {
 	t := &Tracker{
 		MaxKeys: 1_000_000, store: store, dispatcher: d, clients: clients,
-		states: client.NewSlot[Mode](clients), listeners: map[int64]*client.Client{},
-		broadcasts: broadcasts{byPrefix: map[string]*audience{}, lengths: map[int]int{}},
+		states: clients.NewSlot[Mode](), listeners: map[int64]*client.Client{},
+		byPrefix: map[string]*audience{}, lengths: map[int]int{},
 	}
 	t.hooks = []hook.Switch{
 		d.Finished.Add(t.finished), d.UnitEnded.Add(t.unitEnded),

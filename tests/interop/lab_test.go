@@ -152,7 +152,7 @@ func useControls(t *testing.T, p labPage) {
 		p.click("button.scan")
 	}
 	p.expect("scanning", ".bucket:not(.scanned) =>")
-	for _, key := range strings.Split(p.texts(".chip code"), "|") {
+	for key := range strings.SplitSeq(p.texts(".chip code"), "|") {
 		if !strings.Contains(p.texts("#log pre"), key) {
 			t.Errorf("the scan missed %s", key)
 		}

@@ -22,7 +22,7 @@ func Family() command.Family {
 
 // create gives an empty hash to the command's key, which must be absent.
 func create(c *command.Call) object.Hash {
-	return keyspace.Add(c.DB, c.Args[1], object.NewHash(c.DB.Env(), 0))
+	return c.DB.Add(c.Args[1], object.NewHash(c.DB.Env(), 0))
 }
 
 // hashForWrite returns the hash at the command's key, creating it if need be.

@@ -68,7 +68,7 @@ func aboutKey(topic inspect.Topic, syntax, summary string) *command.Spec {
 		Name: string(topic), Syntax: "key" + syntax, Summary: summary,
 		Flags: command.ReadOnly, Keys: command.KeyAt(2, command.Read), Tips: []string{"nondeterministic_output"},
 		Run: func(c *command.Call) error {
-			r, first := request{Query: inspect.Query{Topic: topic}}, 3
+			r, first := request{Topic: topic}, 3
 			if topic.HasTarget() {
 				r.Target, first = string(c.Args[3]), 4
 			}
@@ -90,7 +90,7 @@ func aboutKey(topic inspect.Topic, syntax, summary string) *command.Spec {
 }
 
 func aboutDB(c *command.Call) error {
-	r := request{Query: inspect.Query{Topic: inspect.DB}}
+	r := request{Topic: inspect.DB}
 	if err := r.parseOptions(c, 2); err != nil {
 		return err
 	}

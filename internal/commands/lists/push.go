@@ -2,7 +2,6 @@ package lists
 
 import (
 	"goredis/internal/command"
-	"goredis/internal/keyspace"
 	"goredis/object"
 )
 
@@ -34,7 +33,7 @@ func pushSpec(name, summary string, end object.End, creates bool) command.Spec {
 }
 
 func create(c *command.Call, key []byte) object.List {
-	return keyspace.Add(c.DB, key, object.NewList(c.DB.Env()))
+	return c.DB.Add(key, object.NewList(c.DB.Env()))
 }
 
 func pushEvent(end object.End) string { return byEnd(end, "lpush", "rpush") }

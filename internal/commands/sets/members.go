@@ -19,7 +19,7 @@ var sadd = command.Spec{
 			return err
 		}
 		if !found {
-			set = keyspace.Add(c.DB, key, object.NewSet(c.DB.Env(), members[0], len(members)))
+			set = c.DB.Add(key, object.NewSet(c.DB.Env(), members[0], len(members)))
 		}
 		set.Expect(len(members))
 		added := 0
@@ -79,7 +79,7 @@ var smove = command.Spec{
 		}
 		removed(c, sourceKey, source, "srem", 1)
 		if !targetFound {
-			target = keyspace.Add(c.DB, targetKey, object.NewSet(c.DB.Env(), member, 1))
+			target = c.DB.Add(targetKey, object.NewSet(c.DB.Env(), member, 1))
 		}
 		if target.Add(member) {
 			c.DB.Changed(targetKey, keyspace.SetEvent, "sadd")

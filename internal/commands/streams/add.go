@@ -145,7 +145,7 @@ func add(c *command.Call) error {
 	}
 
 	if !found {
-		value = keyspace.Add(c.DB, key, object.NewStream(c.DB.Env()))
+		value = c.DB.Add(key, object.NewStream(c.DB.Env()))
 	}
 	s := value.Log()
 	s.Append(id, pairs, value.NodeLimits())

@@ -132,7 +132,7 @@ func createGroup(c *command.Call) error {
 		return err
 	}
 	if !found {
-		s = keyspace.Add(c.DB, key, object.NewStream(c.DB.Env())).Log()
+		s = c.DB.Add(key, object.NewStream(c.DB.Env())).Log()
 		c.DB.Report(keyspace.Change{Key: key, Modified: true})
 	}
 	id, entriesRead := o.position(c, s, id)

@@ -38,7 +38,7 @@ type Watches struct {
 
 // NewWatches returns an empty set that follows the store's changes.
 func NewWatches(store *keyspace.Store, clients *client.Registry) *Watches {
-	w := &Watches{keys: map[keyID]*watchedKey{}, watchers: client.NewSlot[watcher](clients)}
+	w := &Watches{keys: map[keyID]*watchedKey{}, watchers: clients.NewSlot[watcher]()}
 	w.listening = store.Changes.Add(func(change *keyspace.Change) {
 		if k := w.keys[keyID{change.DB, string(change.Key)}]; k != nil && change.Modified {
 			k.changed(false)

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"goredis/internal/command"
-	"goredis/internal/keyspace"
 	"goredis/internal/number"
 	"goredis/internal/resp"
 	"goredis/object"
@@ -31,7 +30,7 @@ var zincrby = command.Spec{
 	Flags:   command.Write | command.DenyOOM | command.Fast, Keys: command.KeyAt(1, command.Update|command.Access),
 	Foresee: foreseeAddition(true),
 	Run: func(c *command.Call) error {
-		return add(c, Addition{AddOptions: object.AddOptions{Increment: true}})
+		return add(c, Addition{Increment: true})
 	},
 }
 
@@ -135,7 +134,7 @@ func (a Addition) Apply(c *command.Call, scores []float64, members [][]byte, str
 	case found:
 		z.Expect(len(scores))
 	case !a.OnlyExisting:
-		z = keyspace.Add(c.DB, key, object.NewSortedSet(c.DB.Env(), len(scores), len(members[0])))
+		z = c.DB.Add(key, object.NewSortedSet(c.DB.Env(), len(scores), len(members[0])))
 	case a.Increment:
 		return false, c.Reply.Null()
 	default:

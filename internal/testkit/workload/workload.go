@@ -83,7 +83,7 @@ func (w *Workload) Next() []string {
 
 func (w *Workload) expand(choices []string) (args []string) {
 	once, repeated, _ := strings.Cut(choices[w.random.IntN(len(choices))], "...")
-	for _, word := range strings.Fields(once + strings.Repeat(repeated, 1+w.random.IntN(w.Members/8))) {
+	for word := range strings.FieldsSeq(once + strings.Repeat(repeated, 1+w.random.IntN(w.Members/8))) {
 		args = append(args, w.fill(word, args))
 	}
 	return args
