@@ -1,7 +1,7 @@
 package quicklist
 
 import (
-	"github.com/klauspost/compress/s2"
+	"github.com/minio/minlz"
 
 	"goredis/listpack"
 	"goredis/zmalloc"
@@ -12,14 +12,15 @@ const (
 	minCompressGain = 8
 )
 
-// compress stores n as an s2 block, unless that would save next to nothing.
+// compress stores n as a MinLZ block, unless that would save next to nothing or n is too big for one.
 func (q Quicklist) compress(n *node) {
-	bound := s2.MaxEncodedLen(n.size)
+	bound := minlz.MaxEncodedLen(n.size)
 	if n.compressed != 0 || n.size < minCompressSize || bound < 0 {
 		return
 	}
 	scratch := q.heap.Alloc(bound)
-	if block := s2.Encode(scratch.Bytes(bound), n.data.Bytes(n.size)); len(block)+minCompressGain < n.size {
+	block := minlz.TryEncode(scratch.Bytes(bound), n.data.Bytes(n.size), minlz.LevelFastest)
+	if block != nil && len(block)+minCompressGain < n.size {
 		q.freeData(n)
 		n.data, n.compressed = q.copyOf(block), uint32(len(block))
 	}
@@ -38,7 +39,7 @@ func (q Quicklist) decompress(n *node) {
 }
 
 func (n *node) expandInto(dst []byte) {
-	if _, err := s2.Decode(dst, n.data.Bytes(int(n.compressed))); err != nil {
+	if _, err := minlz.Decode(dst, n.data.Bytes(int(n.compressed))); err != nil {
 		panic("quicklist: a compressed node is damaged: " + err.Error())
 	}
 }

@@ -21,8 +21,8 @@
 //	 node <---------> node <----> node <------> node
 //	 count 2          count 3     count 1       count 1
 //	   |                |           |             |
-//	 room [a b]       s2 block    s2 block of   [g] room
-//	                  of [c d e]  20 KB, plain
+//	 room [a b]       compressed  compressed    [g] room
+//	                  [c d e]     20 KB, plain
 //
 // A node is a 64-byte record with two links, its data's address, size and
 // count. The listpack of a packed node is a [listpack.Deque], so the nodes at
@@ -56,5 +56,6 @@
 // block of its exact size, so every push or pop reallocates, and at the front
 // also moves the whole node. It has no directory and no marks. It compresses
 // with LZF, and expands a node in place to read it, then compresses it again.
-// Here the codec is s2, and a read leaves the node as it is.
+// Here the codec is MinLZ, whose blocks hold at most 8 MiB, so a bigger element
+// stays uncompressed. A read leaves the node as it is.
 package quicklist

@@ -89,7 +89,7 @@ func (q Quicklist) explainNode(n *node, number int) explain.View {
 	switch {
 	case n.compressed != 0:
 		out.AddFact("compressed", n.compressed)
-		out.AddField(0, n.data.Bytes(n.blockSize()), "data", "s2 block")
+		out.AddField(0, n.data.Bytes(n.blockSize()), "data", "MinLZ block")
 	case n.plain:
 		out.AddField(0, q.open(n), "data", explain.Text(q.open(n)))
 	}

@@ -257,6 +257,27 @@ func TestExactlyTheInteriorIsCompressed(t *testing.T) {
 	}
 }
 
+func TestElementsThatDoNotCompressStayWhole(t *testing.T) {
+	noise := make([]byte, 20_000)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+	for _, tc := range []struct {
+		element    []byte
+		compressed bool
+	}{{noise, false}, {make([]byte, 8<<20), true}, {make([]byte, 8<<20+1), false}} {
+		q := numbered(t, Options{Fill: -2, CompressDepth: 1}, 1)
+		q.PushBack(tc.element)
+		q.PushBack([]byte("last"))
+		middle := q.FirstNode().Next()
+		if middle.IsCompressed() != tc.compressed {
+			t.Errorf("%d bytes: compressed is %v", len(tc.element), middle.IsCompressed())
+		}
+		q.DropBack(1)
+		if last := nodeAt(q.h.tail); !bytes.Equal(last.data.Bytes(last.size), tc.element) {
+			t.Errorf("%d bytes: the element changed", len(tc.element))
+		}
+	}
+}
+
 func TestShortcutsSurviveWorkAtTheEnds(t *testing.T) {
 	q := numbered(t, Options{Fill: DefaultFill}, 20_000)
 	for i := 0; i < 20_000; i += 100 { // so that no node has entries of one size
