@@ -52,7 +52,9 @@ func (c *Collector) Tick(commands int64) {
 	}
 	now := c.read()
 	held := now.objects + now.free
-	quiet, busy := now.allocated-c.atTick.allocated < quietBytes, commands-c.commandsAtTick > quietCommands
+	quiet := now.allocated-c.atTick.allocated < quietBytes
+	ran := commands - c.commandsAtTick
+	busy := ran > quietCommands || ran < 0 // CONFIG RESETSTAT hides how many ran
 	if c.atTick, c.commandsAtTick = now, commands; c.collected || held < c.floor {
 		c.floor, c.collected = held, false
 	}
