@@ -80,6 +80,28 @@ func TestMemoryUsageAgreesWithTheHeap(t *testing.T) {
 	}
 }
 
+func TestSubscriptionsKeepToTheLimit(t *testing.T) {
+	server := testkit.Start(t, "maxmemory", "10mb")
+	first, second := strings.Repeat("a", 3<<20), strings.Repeat("b", 3<<20)
+	for _, kind := range []string{"", "P", "S"} {
+		holder, other := server.Client(), server.Client()
+		subscribes := func(c *testkit.Client, name string, want bool) {
+			t.Helper()
+			c.Send(kind+"SUBSCRIBE", name)
+			if reply := c.Receive(); strings.HasPrefix(reply.Text, "OOM") == want {
+				t.Fatalf("%sSUBSCRIBE %.1s...: got %.60s", kind, name, reply)
+			}
+		}
+		subscribes(holder, first, true)
+		subscribes(other, second, false)
+		subscribes(other, first, true)
+		holder.Do(kind+"UNSUBSCRIBE", first)
+		other.Do(kind+"UNSUBSCRIBE", first)
+		subscribes(other, second, true)
+		other.Do(kind+"UNSUBSCRIBE", second)
+	}
+}
+
 func TestEveryPolicyKeepsToTheLimit(t *testing.T) {
 	for policy := range strings.FieldsSeq("allkeys-lru allkeys-lfu allkeys-lrm allkeys-random volatile-lru volatile-lfu volatile-lrm volatile-random volatile-ttl") {
 		t.Run(policy, func(t *testing.T) {

@@ -109,11 +109,20 @@ func (e *Evictor) Policy() string { return e.pool.policy.name }
 func (e *Evictor) used() int { return e.parts.Store.Env.Heap.Used() - e.parts.Store.HeldForSnapshot() }
 
 // overLimit reports whether the limit is passed, and is in force.
-func (e *Evictor) overLimit() bool {
+func (e *Evictor) overLimit() bool { return e.limit != 0 && e.used() > e.limit && e.inForce() }
+
+func (e *Evictor) inForce() bool {
 	store := e.parts.Store
 	isReplica := store.HideExpired
-	return e.limit != 0 && e.used() > e.limit &&
-		!store.WritesPaused && !e.parts.Loading() && (!isReplica || !e.ignoredOnReplica)
+	return !store.WritesPaused && !e.parts.Loading() && (!isReplica || !e.ignoredOnReplica)
+}
+
+// Admit refuses memory outside the heap that alone would pass the limit. It evicts nothing for it.
+func (e *Evictor) Admit(bytes int) error {
+	if e.limit != 0 && bytes > e.limit && e.inForce() {
+		return errOverLimit
+	}
+	return nil
 }
 
 // admit is the gate. A script's calls get the verdict from before the script began.

@@ -31,6 +31,9 @@ type topic struct {
 	subscribers []*client.Client
 }
 
+// topicBytes estimates a topic's memory: its name, the map's copy of that, and the records around them.
+func topicBytes(name []byte) int { return 2*len(name) + 128 }
+
 // subscriptions are a client's topics, each with the client's place among its subscribers.
 type subscriptions [kindCount]map[*topic]int
 
@@ -43,6 +46,7 @@ type Hub struct {
 	patterns []*topic // in a slice as well, since every message is tried on each
 	clients  client.Slot[subscriptions]
 	count    int
+	bytes    int // of all the topics
 	message  []byte
 }
 
@@ -62,12 +66,24 @@ func NewHub(clients *client.Registry) *Hub {
 	return h
 }
 
+// BytesWith estimates the memory of all the topics, were these names among them.
+func (h *Hub) BytesWith(kind Kind, names [][]byte) int {
+	total := h.bytes
+	for _, name := range names {
+		if h.topics[kind][string(name)] == nil {
+			total += topicBytes(name)
+		}
+	}
+	return total
+}
+
 // Subscribe adds a subscription, if the client does not have it.
 func (h *Hub) Subscribe(c *client.Client, kind Kind, name []byte) {
 	own, t := h.clients.Of(c), h.topics[kind][string(name)]
 	if t == nil {
 		t = &topic{name: append([]byte{}, name...)}
 		h.topics[kind][string(name)] = t
+		h.bytes += topicBytes(name)
 		if kind == Pattern {
 			h.patterns = append(h.patterns, t)
 		}
@@ -98,6 +114,7 @@ func (h *Hub) Unsubscribe(c *client.Client, kind Kind, name []byte) {
 	c.Held -= len(name)
 	if last == 0 {
 		delete(h.topics[kind], string(name))
+		h.bytes -= topicBytes(name)
 		if kind == Pattern {
 			h.sweepPatterns()
 		}

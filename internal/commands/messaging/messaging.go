@@ -18,11 +18,14 @@ const (
 	subscribing = anyTime | command.NoScript | command.WhileSubscribed
 )
 
-type family struct{ hub *pubsub.Hub }
+type family struct {
+	hub   *pubsub.Hub
+	admit func(bytes int) error
+}
 
-// Family returns the commands.
-func Family(hub *pubsub.Hub) command.Family {
-	f := family{hub}
+// Family returns the commands. admit says whether the topics may take so much memory.
+func Family(hub *pubsub.Hub, admit func(bytes int) error) command.Family {
+	f := family{hub, admit}
 	return command.Family{Group: "pubsub", Specs: []*command.Spec{
 		f.subscribe("subscribe", pubsub.Channel, "channel [channel ...]", "Listens to channels."),
 		f.subscribe("psubscribe", pubsub.Pattern, "pattern [pattern ...]", "Listens to the channels that match patterns."),
@@ -74,6 +77,9 @@ func (f family) subscribe(name string, kind pubsub.Kind, syntax, summary string)
 				if err := command.CheckPatterns(c.Args[1:]...); err != nil {
 					return err
 				}
+			}
+			if err := f.admit(f.hub.BytesWith(kind, c.Args[1:])); err != nil {
+				return err
 			}
 			for _, topic := range c.Args[1:] {
 				f.hub.Subscribe(c.Client, kind, topic)
