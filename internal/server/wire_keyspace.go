@@ -70,8 +70,9 @@ func (s *Server) wireKeyspace() {
 	s.upkeep.Add(func() bool { return activeRehashing && s.store.Rehash(bucketsPerStep) })
 }
 
-// expiryDemand allows two expiries for each deadline, so that a backlog shrinks.
-func (s *Server) expiryDemand() int64 { return 2 * s.store.DeadlinesSet / expiriesPerStep }
+// expiryDemand allows twice the work that a deadline can need, so that a backlog shrinks.
+// A key takes one unit of the budget, and a hash field two.
+func (s *Server) expiryDemand() int64 { return 4 * s.store.DeadlinesSet / expiriesPerStep }
 
 func (s *Server) declareLimits() {
 	const most = math.MaxInt64
