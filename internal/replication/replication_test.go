@@ -69,7 +69,8 @@ func inPieces(text string, size int) io.Reader {
 }
 
 func TestAMarkIsFoundWhereverReadsEnd(t *testing.T) {
-	mark := newID()
+	// Its ends differ, or the file's last near miss and the mark's first byte would spell it early.
+	const mark = "0123456789abcdef0123456789abcdef01234567"
 	file := strings.Repeat("x"+mark[:idLength-1], 3)
 	for size := 1; size <= len(file)+idLength; size++ {
 		got, err := io.ReadAll(&markedReader{bufio.NewReader(inPieces(file+mark, size)), mark})
