@@ -117,8 +117,8 @@ func (e *Evictor) inForce() bool {
 	return !store.WritesPaused && !e.parts.Loading() && (!isReplica || !e.ignoredOnReplica)
 }
 
-// Admit refuses memory outside the heap that alone would pass the limit. It evicts nothing for it.
-func (e *Evictor) Admit(bytes int) error {
+// CheckFits refuses memory outside the heap that alone would pass the limit. It evicts nothing for it.
+func (e *Evictor) CheckFits(bytes int) error {
 	if e.limit != 0 && bytes > e.limit && e.inForce() {
 		return errOverLimit
 	}

@@ -15,7 +15,7 @@ func (s *Server) wireMessaging() {
 		gate.Set(active)
 		notifier.Update()
 	}
-	s.dispatcher.Table.Add(messaging.Family(s.hub, func(bytes int) error { return s.evictor.Admit(bytes) }))
+	s.dispatcher.Table.Add(messaging.Family(s.hub, func(bytes int) error { return s.evictor.CheckFits(bytes) }))
 
 	s.info.Add("Clients", func(w *info.Writer) { w.Field("pubsub_clients", s.hub.Clients()) })
 	s.info.Add("Stats", func(w *info.Writer) {
