@@ -85,10 +85,10 @@ func TestWritersPayForExpiryThatLags(t *testing.T) {
 		"expired_subkeys": "'HSETEX', ARGV[1], 'PX', ARGV[1], 'FIELDS', 1, i, 1",
 	} {
 		c := testkit.Start(t).Client()
-		script := fmt.Sprintf("for i = 1, %d do redis.call(%s) end", count, write)
-		c.Do("EVAL", script, 0, 1)
+		script := fmt.Sprintf("for i = 1, ARGV[2] do redis.call(%s) end", write)
+		c.Do("EVAL", script, 0, 1, count)
 		testkit.Eventually(t, "expiry has begun", func() bool { return c.Info(counter) != "0" })
-		c.Do("EVAL", script, 0, 1_000_000)
+		c.Do("EVAL", script, 0, 1_000_000, count*6/10) // fewer than are due, as the backlog has to shrink
 		if expired := infoNumber(t, c, counter); expired != count {
 			t.Errorf("%s is %d of %d", counter, expired, count)
 		}
