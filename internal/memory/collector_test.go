@@ -2,10 +2,12 @@ package memory
 
 import (
 	"runtime"
+	"runtime/debug"
 	"testing"
 )
 
 func TestCollectorWaitsForRest(t *testing.T) {
+	debug.FreeOSMemory() // a big heap, left by other tests, would be collected however busy the server
 	c := NewCollector(true)
 	burst := make([]byte, 4*worthCollecting)
 	for _, tick := range []struct {
