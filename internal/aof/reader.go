@@ -154,7 +154,7 @@ func header(b []byte, at int, kind byte) (n, next int, err error) {
 	switch {
 	case end > 1 && end+2 <= len(line) && line[end] == '\r' && line[end+1] == '\n':
 		return n, at + end + 2, nil
-	case at+end >= len(b) || at+end+1 == len(b) && line[end] == '\r':
+	case at+end >= len(b) || at+end+1 == len(b) && b[at+end] == '\r':
 		return 0, 0, ErrCutOff
 	}
 	return 0, 0, fmt.Errorf("malformed length %q", line)

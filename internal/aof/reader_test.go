@@ -53,8 +53,22 @@ func TestDamageIsNotACutOffTail(t *testing.T) {
 	}
 }
 
+func TestOverlongLengthIsAnErrorWhereverItEnds(t *testing.T) {
+	for _, start := range []string{"*", "*1\r\n$"} {
+		for digits := maxHeader - 2; digits <= 2*maxHeader; digits++ {
+			for _, rest := range []string{"", "x", "\r", "\r\n"} {
+				damaged := start + strings.Repeat("0", digits) + rest
+				if _, end, err := readAll(firstCommand + damaged); errors.Is(err, io.EOF) || int(end) != len(firstCommand) {
+					t.Errorf("%q: read to %d, %v", damaged, end, err)
+				}
+			}
+		}
+	}
+}
+
 func FuzzReader(f *testing.F) {
 	f.Add(twoCommands)
+	f.Add("*00000000000000000000000")
 	f.Fuzz(func(t *testing.T, text string) {
 		if _, end, err := readAll(text); errors.Is(err, io.EOF) != (int(end) == len(text)) {
 			t.Fatalf("read %d of %d bytes, then %v", end, len(text), err)
